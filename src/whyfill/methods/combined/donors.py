@@ -1,0 +1,45 @@
+"""The fitted rows that a model keeps, to serve as similar rows and as held-out checks."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from whyfill.arrays import Floats, Ints
+from whyfill.associations.time_order import Timeline
+from whyfill.covariance import Estimate, complete
+from whyfill.methods.combined.features import Features
+
+# Completing starts under a heavy ridge: two collinear gaps in one row would hold each other still.
+SOFTENINGS = (0.3, 0.05, 0.01, 0.0, 0.0)
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """The whole fitted table in time order, and where in it each donor is."""
+
+    values: Floats
+    timeline: Timeline
+    rows: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Donors:
+    """A random sample of rows, in random order: [column, donor] values and their index labels."""
+
+    values: Floats
+    labels: pd.Index
+    history: History | None = None
+
+
+def completed_features(donors: Donors, features: Features, estimate: Estimate) -> Floats:
+    """Return [donor, feature], centred, with conditional means in the gaps."""
+    columns = list(features.blocks)
+    matrix, present = features.encode(columns, donors.values[columns], np.float32)
+    matrix -= estimate.mean.astype(np.float32)
+    variances = np.diag(np.diag(estimate.covariance))
+    softened = [estimate.covariance + softening * variances for softening in SOFTENINGS]
+    complete(matrix, present, features.edges, softened)
+    return matrix

@@ -1,0 +1,106 @@
+"""What holds in (nearly) every row, as derivations and as constraints on guesses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from whyfill.arrays import Floats, Ints
+from whyfill.associations import Association
+from whyfill.associations.date_order import DateOrder, find_date_orders
+from whyfill.associations.exclusion import Exclusion, find_exclusions
+from whyfill.associations.formula import Formula
+from whyfill.associations.formula_search import find_formulas
+from whyfill.associations.lookup import Lookup, find_lookups
+from whyfill.columns import Column
+from whyfill.filling import Step
+from whyfill.filling.derive import Derivation
+from whyfill.filling.limits import Constraint
+from whyfill.methods import reconcile
+
+SAMPLED_ROWS = 6000
+
+
+@dataclass(frozen=True, eq=False)
+class Exact:
+    formulas: tuple[Formula, ...] = ()
+    lookups: tuple[Lookup, ...] = ()
+    date_orders: tuple[DateOrder, ...] = ()
+    exclusions: tuple[Exclusion, ...] = ()
+
+    def associations(self) -> list[Association]:
+        kinds = (self.formulas, self.lookups, self.date_orders, self.exclusions)
+        return [found.association for kind in kinds for found in kind]
+
+    def derivations(self) -> Iterator[Derivation]:
+        """The most precise first: a formula that rounding blurs yields to a lookup."""
+        sharp = [formula for formula in self.formulas if formula.association.strength > 1 - 1e-9]
+        blurred = sorted(
+            set(self.formulas) - set(sharp), key=lambda f: (f.tolerance, f.association.id)
+        )
+        for found in (*sharp, *self.lookups, *blurred):
+            a = found.association
+            if isinstance(found, Formula):
+                yield Derivation(
+                    a.target,
+                    a.sources,
+                    found.solve,
+                    Step.FORMULA,
+                    a.description,
+                    a,
+                    found.tolerance,
+                )
+            else:
+                yield Derivation(
+                    a.target,
+                    a.sources,
+                    found.solve,
+                    Step.LOOKUP,
+                    a.description,
+                    a,
+                    confidence=found.confidence,
+                )
+
+    def constraints(self) -> Iterator[Constraint]:
+        """In order of priority."""
+        yield from map(reconcile.KeepsDateOrder, self.date_orders)
+        yield from map(reconcile.KeyFitsLookup, self.lookups)
+        for formula in self.formulas:
+            siblings = {
+                f.association.target: f for f in self.formulas if f.equation == formula.equation
+            }
+            yield reconcile.LeavesRoomInFormula(formula, siblings)
+        yield from map(reconcile.AvoidsContradiction, self.exclusions)
+
+
+def find_exact(
+    columns: Sequence[Column],
+    values: Floats,
+    shuffled: Ints,
+    rng: np.random.Generator,
+    *,
+    solvable: bool,
+) -> Exact:
+    """Find date orders and exclusions, and if `solvable`, formulas and lookups as well."""
+    sample = values.take(shuffled[:SAMPLED_ROWS], axis=1)
+    formulas, lookups = [], []
+    if solvable:
+        tamed = np.array([c.tamed(cells) for c, cells in zip(columns, sample, strict=True)])
+        formulas = find_formulas(columns, tamed.reshape(sample.shape), rng)
+        covered = {(f.association.sources, f.association.target) for f in formulas}
+        lookups = find_lookups(columns, values, shuffled)
+        lookups = [
+            k for k in lookups if (k.association.sources, k.association.target) not in covered
+        ]
+    looked_up = {frozenset((*k.association.sources, k.association.target)) for k in lookups}
+    exclusions = [
+        exclusion
+        for exclusion in find_exclusions(columns, sample)
+        if frozenset((*exclusion.association.sources, exclusion.association.target))
+        not in looked_up
+    ]
+    return Exact(
+        tuple(formulas), tuple(lookups), tuple(find_date_orders(columns, sample)), tuple(exclusions)
+    )

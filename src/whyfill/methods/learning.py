@@ -1,0 +1,54 @@
+"""Learning a plan from a frame."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+
+from whyfill.arrays import sample_positions
+from whyfill.associations.time_order import TimeOrder
+from whyfill.associations.time_search import find_time_order
+from whyfill.columns import Schema, Table
+from whyfill.columns.table import learn_schema
+from whyfill.methods.combined import fit_combined
+from whyfill.methods.exact import find_exact
+from whyfill.methods.method import Method
+from whyfill.methods.plan import Plan
+from whyfill.options import Options
+from whyfill.threads import one_blas_thread
+
+MOST_SAMPLED_ROWS = 50_000
+
+
+def learn_plan(frame: pd.DataFrame, options: Options) -> tuple[Plan, Table]:
+    """Return the plan, and the frame as it was encoded on the way."""
+    with one_blas_thread():
+        schema, table = learn_schema(
+            frame, ignore=options.ignore, types=options.types, na_values=options.na_values
+        )
+        columns, rng = schema.columns, np.random.default_rng(options.seed)
+        shuffled = sample_positions(len(table), MOST_SAMPLED_ROWS, rng)
+        time_order = _time_order(schema, table, options)
+        exact = find_exact(
+            columns, table.values, shuffled, rng, solvable=options.method == "combined"
+        )
+        method: Method
+        if options.method == "combined":
+            method = fit_combined(columns, table, shuffled, time_order, options.seed)
+        else:
+            from whyfill.methods.cascade import fit_cascade
+
+            method = fit_cascade(columns, table, shuffled, options.seed)
+    wanted = None if options.columns is None else frozenset(map(schema.position, options.columns))
+    return Plan(schema, wanted, options.fill_all, time_order, exact, method), table
+
+
+def _time_order(schema: Schema, table: Table, options: Options) -> TimeOrder | None:
+    def positions(names: tuple[Hashable, ...] | None) -> tuple[int, ...] | None:
+        return None if names is None else tuple(map(schema.position, names))
+
+    return find_time_order(
+        schema.columns, table, positions(options.order_by), positions(options.group_by)
+    )

@@ -1,0 +1,132 @@
+"""All that a model has learned, and the order of the steps that fill a table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from whyfill.associations import Association
+from whyfill.associations.time_order import Timeline, TimeOrder
+from whyfill.associations.toggles import Switches
+from whyfill.columns import DataType, Schema, Table
+from whyfill.columns.table import IGNORED
+from whyfill.filling import Worksheet
+from whyfill.filling.derive import Derivation, derive
+from whyfill.filling.fills import Fills, collect
+from whyfill.filling.limits import Constraint
+from whyfill.methods.exact import Exact
+from whyfill.methods.method import Method
+from whyfill.methods.reconcile import reconcile
+from whyfill.threads import one_blas_thread
+
+CELLS_PER_SHEET = 2_000_000
+
+Guesser = Callable[[Worksheet], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """`wanted` holds the columns to fill, or is None for all of them."""
+
+    schema: Schema
+    wanted: frozenset[int] | None
+    fill_all: bool
+    time_order: TimeOrder | None
+    exact: Exact
+    method: Method
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def associations(self, target: int) -> Sequence[Association]:
+        """List the associations into `target`. A date order or exclusion shares its pair's record."""
+        with one_blas_thread():
+            found = {a.id: a for a in self._exact_into.get(target, ())}
+            found.update((a.id, a) for a in self.method.associations(target))
+        return list(found.values())
+
+    def timeline(self, table: Table) -> Timeline | None:
+        return self.time_order and self.time_order.timeline(self.schema.columns, table)
+
+    def fill(
+        self,
+        table: Table,
+        switches: Switches,
+        timeline: Timeline | None,
+        guess: Guesser | None = None,
+    ) -> Fills:
+        """Fill the rows that have gaps, a sheet at a time. `guess` replaces the method's own."""
+        gappy = np.flatnonzero(table.missing.any(axis=0))
+        size = max(10_000, CELLS_PER_SHEET // max(1, len(self.schema.columns)))
+
+        def sheets() -> Iterator[Worksheet]:
+            for part, start in enumerate(range(0, len(gappy), size)):
+                sheet = Worksheet(
+                    self.schema.columns,
+                    table,
+                    gappy[start : start + size],
+                    switches,
+                    timeline,
+                    part=part,
+                )
+                yield self._work(sheet, guess or self.method.fill)
+
+        return collect(sheets())
+
+    def explain(
+        self, table: Table, row: int, switches: Switches, timeline: Timeline | None
+    ) -> Worksheet:
+        """Fill one row again, keeping notes."""
+        sheet = Worksheet(
+            self.schema.columns, table, np.array([row]), switches, timeline, explain=True
+        )
+        return self._work(sheet, self.method.fill)
+
+    def _work(self, sheet: Worksheet, guess: Guesser) -> Worksheet:
+        with one_blas_thread():
+            for target in np.flatnonzero(sheet.missing.any(axis=1)).tolist():
+                if reason := self.why_not_filled(target):
+                    sheet.leave(target, sheet.open_rows(target), reason)
+            derive(sheet, self._derivations, {})
+            sheet.guessing = True
+            guess(sheet)
+            sheet.guessing = False
+            reconcile(sheet, self._derivations, {}, self._constraints)
+        return sheet
+
+    def why_not_filled(self, target: int) -> str | None:
+        """Say why a whole column is left, if it is."""
+        column = self.schema.columns[target]
+        if self.wanted is not None and target not in self.wanted:
+            return "it is not among the columns to fill"
+        hopeless = (
+            column.datatype is DataType.EMPTY or column.count == 0 or column.unusable == IGNORED
+        )
+        return column.unusable if hopeless or not self.fill_all else None
+
+    @cached_property
+    def _exact_into(self) -> dict[int, list[Association]]:
+        into: dict[int, list[Association]] = {}
+        for association in self.exact.associations():
+            into.setdefault(association.target, []).append(association)
+        return into
+
+    @cached_property
+    def _derivations(self) -> list[Derivation]:
+        return list(self.exact.derivations())
+
+    @cached_property
+    def _constraints(self) -> dict[int, list[Constraint]]:
+        return by_target(self.exact.constraints())
+
+
+def by_target(constraints: Iterable[Constraint]) -> dict[int, list[Constraint]]:
+    grouped: dict[int, list[Constraint]] = {}
+    for constraint in constraints:
+        for target in constraint.targets:
+            grouped.setdefault(target, []).append(constraint)
+    return grouped
