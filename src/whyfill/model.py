@@ -220,6 +220,12 @@ class Model:
             for _ in progress.track(range(n), "Drawing")
         ]
 
+    def check(self, df: Any) -> pd.DataFrame:
+        """List the observed cells that break a learned constraint or a rule, worst first."""
+        from whyfill.checking import check_cells
+
+        return check_cells(self.plan, self.switches, to_pandas(df))
+
     def __repr__(self) -> str:
         return overviews.model_text(self.method, self.columns, self._associations)
 
