@@ -58,14 +58,20 @@ class Equation:
 
 @dataclass(frozen=True, eq=False)
 class Formula:
-    """An equation, as the way to compute one member. `tolerance` is its rounding error there."""
+    """An equation, as the way to compute one member.
+
+    `tolerance` is its rounding error there. A result outside `credible` is not used: where an
+    equation has exceptions, a far-fetched result more likely comes from one of them.
+    """
 
     association: Association
     equation: Equation
     tolerance: float
+    credible: tuple[float, float]
 
     def solve(self, inputs: Sequence[Floats]) -> Floats:
-        return self.equation.solve(self.association.target, inputs)
+        solved = self.equation.solve(self.association.target, inputs)
+        return np.where((solved < self.credible[0]) | (solved > self.credible[1]), np.nan, solved)
 
 
 def _scale(column: Column) -> float:

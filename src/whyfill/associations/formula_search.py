@@ -234,4 +234,7 @@ def _formulas(equation: Equation, columns: Sequence[Column], sample: Floats) -> 
                 support=len(misses),
                 description=equation.spell(member, columns),
             )
-            yield Formula(association, equation, float(held[-1]))
+            tolerance, grid = float(held[-1]), column.grid
+            has_exceptions = misses[-1] > 3 * tolerance + MOST_BLUR * column.std
+            margin = (grid.high - grid.low) / 2 if has_exceptions else np.inf
+            yield Formula(association, equation, tolerance, (grid.low - margin, grid.high + margin))

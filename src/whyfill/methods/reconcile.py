@@ -155,7 +155,8 @@ class LeavesRoomInFormula:
         if not equation.product or all(grid.low >= 0 for grid in grids):
             weights, _ = equation.solved_for(target)
             ends = [
-                self.formula.solve(
+                equation.solve(
+                    target,
                     [
                         np.where(
                             np.isnan(values), grid.high if (weight > 0) == up else grid.low, values
