@@ -1,0 +1,1 @@
+"""The experiments of "Explainable Data Imputation using Constraints", on public tables."""

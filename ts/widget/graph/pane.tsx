@@ -1,0 +1,118 @@
+import type { Core, EventObjectEdge, EventObjectNode } from "cytoscape";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { percent } from "../../format";
+import { Kind } from "../controls";
+import { useEnabled, useKernel, useSize, useTrait } from "../hooks";
+import type { Kernel } from "../kernel";
+import { type EdgeData, mark } from "./marks";
+import { useCytoscape } from "./mount";
+import { place, zoomBy } from "./place";
+import { stylesheet, useTheme } from "./style";
+
+const CROWD = 12;
+
+export function GraphPane({ hidden, used }: { hidden: boolean; used?: string[] }) {
+  const kernel = useKernel();
+  const graph = useTrait("graph");
+  const fills = useTrait("fills");
+  const shape = useTrait("shape");
+  const selection = useTrait("selection");
+  const enabled = useEnabled();
+  const theme = useTheme();
+  const canvas = useRef<HTMLDivElement>(null);
+  const { width, height } = useSize(canvas);
+  const cy = useCytoscape(canvas, graph?.widget);
+  const [chosen, setChosen] = useState<number | null>(null);
+  const [shown, setShown] = useState<EdgeData[]>([]);
+  const threshold = chosen ?? graph?.threshold ?? 0;
+
+  const badges = fills?.columns.map(({ type, missing }) => ({
+    type,
+    missing: missing / shape.rows,
+  }));
+  useLayoutEffect(() => {
+    if (!cy || !badges) return;
+    cy.nodes().forEach((node) => void node.data(badges[node.data("column") as number]));
+    cy.style(stylesheet(canvas.current!, cy.nodes().length > CROWD));
+  }, [cy, theme, JSON.stringify(badges)]);
+  useLayoutEffect(() => void (cy && listen(cy, kernel)), [cy]);
+  useLayoutEffect(() => void (cy && width && place(cy, width, height)), [cy, width, height]);
+  useLayoutEffect(
+    () => setShown(cy ? mark(cy, { selection, used, threshold, enabled }) : []),
+    [cy, selection, used, threshold, enabled],
+  );
+
+  const nodes = cy?.nodes().length ?? shape.columns.length;
+  return (
+    <div class="wf-graph" hidden={hidden}>
+      {/* Cytoscape remembers where its canvas is, and a notebook moves it without telling. */}
+      <div class="wf-canvas" ref={canvas} onPointerEnter={() => cy?.resize()} />
+      {!cy && <p class="wf-hint">Looking for associations…</p>}
+      {cy && (
+        <div class="wf-zoom">
+          <button class="wf-icon" aria-label="Zoom in" onClick={() => zoomBy(cy, 1.3)}>
+            +
+          </button>
+          <button class="wf-icon" aria-label="Zoom out" onClick={() => zoomBy(cy, 1 / 1.3)}>
+            −
+          </button>
+          <button class="wf-icon" aria-label="Fit graph" onClick={() => place(cy, width, height)}>
+            ⤢
+          </button>
+        </div>
+      )}
+      <div class="wf-legend wf-line" aria-label="Legend">
+        <div class="wf-line">
+          {[...new Set(shown.map(({ kind }) => kind))].sort().map((kind) => (
+            <Kind kind={kind} />
+          ))}
+          <span class="wf-kind wf-dashed">off</span>
+          <span class="wf-ring">missing</span>
+          {nodes < shape.columns.length && (
+            <span class="wf-hint">
+              {nodes} of {shape.columns.length} columns
+            </span>
+          )}
+        </div>
+        <label title="Weaker arrows are drawn only for the selected column or cell">
+          Strength ≥
+          <input
+            type="range"
+            aria-label="Weakest association drawn"
+            min={0}
+            max={1}
+            step={0.01}
+            value={threshold}
+            onInput={(event) => setChosen(event.currentTarget.valueAsNumber)}
+          />
+          <output>{percent(threshold)}</output>
+        </label>
+      </div>
+    </div>
+  );
+}
+
+function listen(cy: Core, kernel: Kernel): void {
+  const idOf = ({ target }: EventObjectEdge) => (target.data() as EdgeData).association;
+  cy.on("tap", "node", ({ target }: EventObjectNode) =>
+    kernel.selectColumn(target.data("column") as number),
+  );
+  cy.on("tap", "edge", (event) => kernel.selectAssociation(idOf(event)));
+  cy.on("dbltap", "edge", (event: EventObjectEdge) =>
+    kernel.tell("edit", {
+      kind: "toggle",
+      subject: idOf(event),
+      value: event.target.hasClass("off"),
+    }),
+  );
+  cy.on("tap", ({ target }) => {
+    if (target === cy) kernel.select({ row: null, column: null, association: null });
+  });
+  cy.on("mouseover mouseout", "node, edge", ({ target, type }: EventObjectEdge) => {
+    const over = type === "mouseover";
+    const { association, strength, label } = target.data() as Partial<EdgeData & { label: string }>;
+    target.toggleClass("hover", over);
+    cy.container()!.style.cursor = over ? "pointer" : "";
+    cy.container()!.title = over ? (label ?? `${association} (${percent(strength!)})`) : "";
+  });
+}

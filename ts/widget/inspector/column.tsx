@@ -1,0 +1,49 @@
+import { count } from "../../format";
+import { Figures } from "../charts/figures";
+import { ActionSelect, ErrorBesidePlain, GapCount, Suspects, TypeSelect } from "../column-controls";
+import { Waiting } from "../controls";
+import { useAnswer, useTrait } from "../hooks";
+import { Sources } from "./sources";
+
+export function Column({ column }: { column: number }) {
+  const { name } = useTrait("shape").columns[column];
+  const fills = useTrait("fills")?.columns[column];
+  const cause = useTrait("diagnosis")[column]?.cause;
+  const { answer, error } = useAnswer("column", fills ? { column } : null);
+  return (
+    <>
+      <h3>{name}</h3>
+      <div class="wf-line wf-settings">
+        <TypeSelect column={column} />
+        <ActionSelect column={column} />
+      </div>
+      <dl>
+        <dt>Gaps</dt>
+        <dd>
+          <GapCount column={column} />
+        </dd>
+        {cause && (
+          <>
+            <dt>Likely cause</dt>
+            <dd>{cause}</dd>
+          </>
+        )}
+        {fills && fills.left > 0 && (
+          <>
+            <dt>Left</dt>
+            <dd>
+              {count(fills.left)}: {fills.why}
+            </dd>
+          </>
+        )}
+        <dt>Error vs plain fill</dt>
+        <dd>
+          <ErrorBesidePlain column={column} />
+        </dd>
+      </dl>
+      <Suspects column={column} />
+      {answer ? <Figures figures={answer} /> : <Waiting error={error} />}
+      <Sources title="Filled from" keep={({ target }) => target === column} />
+    </>
+  );
+}

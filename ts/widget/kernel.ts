@@ -1,0 +1,71 @@
+import type { AnyModel } from "@anywidget/types";
+import { messageOf } from "../format";
+import type { Requests, Selection, Traits } from "./protocol";
+
+interface Reply {
+  id: string;
+  answer?: unknown;
+  error?: string;
+}
+
+/** One view's line to its explorer in the kernel. */
+export class Kernel {
+  // Replies reach every view of the widget, so each view numbers its requests apart.
+  private readonly prefix = Math.random().toString(36).slice(2);
+  private sent = 0;
+  private readonly waiting = new Map<string, (reply: Reply) => void>();
+
+  constructor(readonly model: AnyModel<Traits>) {
+    model.on("msg:custom", this.receive);
+  }
+
+  ask<Name extends keyof Requests>(
+    name: Name,
+    args: Requests[Name][0],
+  ): Promise<Requests[Name][1]> {
+    const id = `${this.prefix}-${this.sent++}`;
+    return new Promise((resolve, reject) => {
+      this.waiting.set(id, ({ answer, error }) =>
+        error === undefined ? resolve(answer as Requests[Name][1]) : reject(new Error(error)),
+      );
+      this.model.send({ id, name, args });
+    });
+  }
+
+  /** Sends a request whose only answer of interest is a failure. */
+  tell<Name extends keyof Requests>(name: Name, args: Requests[Name][0]): void {
+    this.ask(name, args).catch(this.complain);
+  }
+
+  set<Name extends keyof Traits>(name: Name, value: Traits[Name]): void {
+    this.model.set(name, value);
+    this.model.save_changes();
+  }
+
+  selectCell(row: number, column: number): void {
+    this.set("selection", { show: "cell", row, column, association: null });
+  }
+
+  selectColumn(column: number): void {
+    this.set("selection", { show: "column", row: null, column, association: null });
+  }
+
+  selectAssociation(association: string): void {
+    this.select({ show: "association", association });
+  }
+
+  select(change: Partial<Selection>): void {
+    this.set("selection", { ...this.model.get("selection"), ...change });
+  }
+
+  readonly complain = (error: unknown): void => this.set("problem", messageOf(error));
+
+  dispose(): void {
+    this.model.off("msg:custom", this.receive);
+  }
+
+  private readonly receive = (reply: Reply): void => {
+    this.waiting.get(reply.id)?.(reply);
+    this.waiting.delete(reply.id);
+  };
+}
