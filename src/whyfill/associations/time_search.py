@@ -38,7 +38,12 @@ def find_time_order(
     order_by: tuple[int, ...] | None,
     group_by: tuple[int, ...] | None,
 ) -> TimeOrder | None:
-    """Complete what the user said with the clock and key under which readings persist most."""
+    """Complete what the user said with the clock and key under which readings persist most.
+
+    An empty `order_by` says that there is no time order.
+    """
+    if order_by == ():
+        return None
     if order_by and group_by is not None:
         return TimeOrder(order_by, group_by)
     best = TimeOrder(order_by) if order_by else None

@@ -12,7 +12,7 @@ MOST_SOURCES = 16
 # Past that, sources are still added while each explains this many times what chance would.
 CLEAR_GAIN = 4.0
 MOST_CLEAR_SOURCES = 64
-COST_PER_DEGREE = 1.0
+COST_PER_DEGREE = 0.5
 LEAST_GAIN = 0.0
 # Each source is taken to be absent at least this often, so that it has stand-ins.
 LEAST_ABSENCE = 0.05
