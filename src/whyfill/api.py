@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
+import pandas as pd
+
 from whyfill.columns import Table
 from whyfill.frames import to_pandas
 from whyfill.methods.learning import learn_plan
@@ -67,13 +69,14 @@ def fit(
     """
     options = dict(locals())
     del options["df"], options["unknown"]
-    return _fit(df, {**options, **unknown})[0]
+    return _fit(to_pandas(df), {**options, **unknown})[0]
 
 
 def impute(df: Any, **options: Any) -> Result:
     """Fill a table's gaps: ``fit(df, **options).impute(df)``, with the frame read only once."""
-    model, table = _fit(df, options)
-    return model.fill(to_pandas(df), table)
+    frame = to_pandas(df)
+    model, table = _fit(frame, options)
+    return model.fill(frame, table, given=df)
 
 
 def explore(df: Any, **options: Any) -> Any:
@@ -83,8 +86,7 @@ def explore(df: Any, **options: Any) -> Any:
     return open_explorer(df, **options)
 
 
-def _fit(df: Any, given: Mapping[str, Any]) -> tuple[Model, Table]:
-    frame = to_pandas(df)
+def _fit(frame: pd.DataFrame, given: Mapping[str, Any]) -> tuple[Model, Table]:
     options = read_options(frame, **given)
     plan, table = learn_plan(frame, options)
     return Model(plan, options.method).toggled(options.disabled), table

@@ -20,7 +20,7 @@ from whyfill.associations.toggles import Switches, Toggle, read_toggle
 from whyfill.columns import Schema, Table
 from whyfill.columns.table import UnknownName
 from whyfill.display import overviews
-from whyfill.frames import to_pandas
+from whyfill.frames import like, to_pandas
 from whyfill.listings import association_frame, column_frame, name_index
 from whyfill.methods.combined import Combined, fit_combined
 from whyfill.methods.learning import MOST_SAMPLED_ROWS
@@ -187,14 +187,14 @@ class Model:
     def impute(self, df: Any) -> Result:
         """Fill any rows under the frozen constraints. Columns that the model lacks pass through."""
         frame = to_pandas(df)
-        return self.fill(frame, self.schema.encode(frame))
+        return self.fill(frame, self.schema.encode(frame), given=df)
 
-    def fill(self, frame: pd.DataFrame, table: Table) -> Result:
-        """`impute`, for a frame that is already encoded."""
+    def fill(self, frame: pd.DataFrame, table: Table, *, given: Any = None) -> Result:
+        """`impute`, for a frame that is already encoded. It was converted from `given`."""
         timeline = self.plan.timeline(table)
         fills = self.plan.fill(table, self.switches, timeline)
         explain = partial(self.plan.explain, table, switches=self.switches, timeline=timeline)
-        return Result.of(self.schema, frame, table, fills, explain)
+        return Result.of(self.schema, given, frame, table, fills, explain)
 
     def draw(self, df: Any, n: int = 5, seed: int = 0) -> list[pd.DataFrame]:
         """Return `n` randomly filled frames for multiple imputation; see `whyfill.pool`.
@@ -214,8 +214,11 @@ class Model:
             switches = Switches(self._toggles, self.schema.columns, plan.associations)
         timeline = plan.timeline(table)
         return [
-            filled_frame(
-                self.schema, frame, plan.fill(table, switches, timeline, method.drawing(rng))
+            like(
+                df,
+                filled_frame(
+                    self.schema, frame, plan.fill(table, switches, timeline, method.drawing(rng))
+                ),
             )
             for _ in progress.track(range(n), "Drawing")
         ]

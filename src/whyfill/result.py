@@ -18,6 +18,7 @@ from whyfill.explaining import explain_cell
 from whyfill.explanation import Explanation
 from whyfill.filling import Step, Worksheet
 from whyfill.filling.fills import Fills
+from whyfill.frames import is_polars, like
 from whyfill.listings import name_index
 from whyfill.output import cell_frame, filled_frame
 
@@ -27,9 +28,10 @@ MOST_REASONS_SHOWN = 3
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """What `impute` returns. `data` is the filled frame, with the same index, columns and dtypes."""
+    """What `impute` returns: the filled frame as `data`, and reports on it as pandas frames."""
 
-    data: pd.DataFrame
+    _frame: pd.DataFrame
+    _polars: Any
     _schema: Schema
     _table: Table
     _fills: Fills
@@ -41,18 +43,26 @@ class Result:
     def of(
         cls,
         schema: Schema,
+        df: Any,
         frame: pd.DataFrame,
         table: Table,
         fills: Fills,
         fill_again: Callable[[int], Worksheet],
     ) -> Result:
+        """`df` is the frame as it was given, and `frame` the same in pandas."""
         data, places = filled_frame(schema, frame, fills), column_positions(frame)
         # The fills are kept apart from `data`, which its owner may go on to edit.
         values = {
             at: series_at(data, places[schema.columns[at].name]).array.take(cells.rows)
             for at, cells in fills.columns.items()
         }
-        return cls(data, schema, table, fills, frame.columns, values, fill_again)
+        polars = df.clone() if is_polars(df) else None
+        return cls(data, polars, schema, table, fills, frame.columns, values, fill_again)
+
+    @cached_property
+    def data(self) -> Any:
+        """The filled frame: of the same kind, with the same index, columns and dtypes."""
+        return like(self._polars, self._frame)
 
     @cached_property
     def _places(self) -> dict[Hashable, int]:
@@ -140,21 +150,24 @@ class Result:
             raise TypeError("override needs a value: result.override(row, column, value).")
         at, place = self._locate(row, column, position)
         found, cells = self._schema.columns[at], self._fills.columns[at]
-        series, rows = series_at(self.data, self._places[found.name]), cells.rows[place : place + 1]
+        series, rows = (
+            series_at(self._frame, self._places[found.name]),
+            cells.rows[place : place + 1],
+        )
         empty = pd.api.types.is_scalar(value) and pd.isna(value)
         array = (
             blanked(series, rows).array
             if empty
             else written(series, rows, holdable(found, series, value))
         )
-        data = rebuilt(self.data, {self._places[found.name]: array})
+        data = rebuilt(self._frame, {self._places[found.name]: array})
         fills = self._fills.with_cell(
             at,
             place,
             *((Step.LEFT, "you left it empty") if empty else (Step.OVERRIDE, "you set it")),
         )
         values = series_at(data, self._places[found.name]).array.take(cells.rows)
-        return replace(self, data=data, _fills=fills, _values={**self._values, at: values})
+        return replace(self, _frame=data, _fills=fills, _values={**self._values, at: values})
 
     def _locate(self, row: Any, column: Any, position: int | None) -> tuple[int, int]:
         """Return the column's position in the schema, and the cell's among that column's gaps."""
