@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from whyfill.associations.record import Association
@@ -35,17 +36,22 @@ def fill_order(columns: Sequence[Column], associations: Iterable[Association]) -
     """
     import networkx as nx
 
-    def rank(edge: tuple[int, int, float]) -> tuple[bool, float]:
-        source, target = columns[edge[0]], columns[edge[1]]
-        return not (source.is_categorical and precedence(source) < precedence(target)), -edge[2]
+    keys = [precedence(column) for column in columns]
 
+    def leads(one: int, other: int) -> bool:
+        return columns[one].is_categorical and keys[one] < keys[other]
+
+    edges = sorted(
+        (not leads(source, a.target), -a.strength, a.id, source, a.target)
+        for a in associations
+        for source in a.sources
+        if not leads(a.target, source)
+    )
     graph = nx.DiGraph()
     graph.add_nodes_from(range(len(columns)))
-    edges = [(source, a.target, a.strength) for a in associations for source in a.sources]
-    for source, target, _ in sorted(edges, key=rank):
-        backwards = columns[target].is_categorical and precedence(columns[target]) < precedence(
-            columns[source]
-        )
-        if not backwards and not nx.has_path(graph, target, source):
+    reaches = np.eye(len(columns), dtype=bool)
+    for *_, source, target in edges:
+        if not reaches[target, source] and not reaches[source, target]:
             graph.add_edge(source, target)
-    return list(nx.lexicographical_topological_sort(graph, key=lambda at: precedence(columns[at])))
+            reaches[reaches[:, source] & ~reaches[:, target]] |= reaches[target]
+    return list(nx.lexicographical_topological_sort(graph, key=keys.__getitem__))

@@ -143,6 +143,14 @@ class Durations(Codec):
         return pd.Timedelta(np.timedelta64(round(value * 1e6), "us"))
 
 
+def spell_duration(seconds: float) -> str:
+    """Spell "3 days", "02:30:00" or "3 days 02:30:00"."""
+    days, rest = divmod(seconds, DAY)
+    if rest:
+        return str(Durations().quantity(seconds)).removeprefix("0 days ")
+    return f"{days:,.0f} day{'' if days == 1 else 's'}"
+
+
 def _seconds(moments: Any) -> Floats:
     index = pd.DatetimeIndex(moments)
     naive = (index if index.tz is None else index.tz_convert(None)).to_numpy()
