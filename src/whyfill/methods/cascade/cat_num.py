@@ -47,8 +47,8 @@ class Ranges:
                     name: [number.codec.quantity(value) for value in values[levels]]
                     for name, values in statistics.items()
                 },
-                "distribution": [str(fits[at]) if at in fits else None for at in levels],
-                "error": [fits[at].error if at in fits else np.nan for at in levels],
+                "distribution": [str(fits[at]) if at in fits else None for at in levels.tolist()],
+                "error": [fits[at].error if at in fits else np.nan for at in levels.tolist()],
             },
             level_index(group, levels),
         )
@@ -95,7 +95,8 @@ class LevelRanges(Link):
         squares = np.square(np.minimum(distances / deviations, 1e6)) / DEGREES_OF_FREEDOM
         return np.asarray(-np.log(deviations) - (DEGREES_OF_FREEDOM + 1) / 2 * np.log1p(squares))
 
-    def tell(self, number: Column, value: float, level: int) -> str:
+    def tell(self, columns: Sequence[Column], value: float, level: int) -> str:
+        number = columns[self.association.sources[0]]
         low, high = number.show(self.ranges.lows[level]), number.show(self.ranges.highs[level])
         return f"{number.equals(value)} ({low} to {high})"
 
@@ -107,8 +108,9 @@ class LevelRanges(Link):
 def learn_means(sample: Sample) -> LevelMeans | None:
     group, misses = sample.source, misses_of_means(sample)
     description = f"{sample.column.label} differs by {group.label}"
-    association = sample.judge_numbers(Kind.CAT_NUM, misses, description)
-    return association and LevelMeans(
+    if not (association := sample.judge_numbers(Kind.CAT_NUM, misses, description)):
+        return None
+    return LevelMeans(
         association,
         sample.coverage,
         spread_by_level(misses, sample.inputs[0], group.level_count),
@@ -174,4 +176,4 @@ def _held_out_levels(group: Column, ranges: Ranges, levels: Ints, numbers: Float
     conforms = np.where(own, inside[judged], (lows <= x) & (x <= highs))
     distances = np.abs(x - means) * np.where(own, counts / np.maximum(counts - 1, 1), 1)
     # Where no level conforms, the first is the most frequent, which the chain would fall back on.
-    return common[np.where(conforms, distances, np.inf).argmin(axis=0)]
+    return common.take(np.where(conforms, distances, np.inf).argmin(axis=0))

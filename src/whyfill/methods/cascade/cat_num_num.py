@@ -79,6 +79,7 @@ def learn(sample: Sample) -> LevelCurves | None:
     if not beats(fit_polynomials(sample.inputs[1], sample.truth)[1]):
         return None
     description = f"{sample.column.label} follows {number.label} differently by {group.label}"
-    association = sample.judge_numbers(Kind.CAT_NUM_NUM, misses, description)
+    if not (association := sample.judge_numbers(Kind.CAT_NUM_NUM, misses, description)):
+        return None
     spread = spread_by_level(misses, sample.inputs[0], group.level_count)
-    return association and LevelCurves(association, sample.coverage, spread, polynomials, counts)
+    return LevelCurves(association, sample.coverage, spread, polynomials, counts)

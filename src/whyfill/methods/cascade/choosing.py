@@ -6,10 +6,11 @@ Each fills what it can of the target's open cells, and leaves the rest to the ne
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
-from whyfill.arrays import Floats, Ints
+from whyfill.arrays import Bools, Floats, Ints
 from whyfill.filling import Step
 from whyfill.methods.cascade.cat_num import LevelRanges, common_levels
 from whyfill.methods.cascade.cells import (
@@ -25,6 +26,8 @@ from whyfill.methods.cascade.frequencies import Frequencies
 
 # Numbers that point to one level tend to be correlated: each further one counts for this much less.
 REDUNDANCY = 0.25
+
+Voter = tuple[LevelRanges, Given]
 
 
 def least_error(cells: Cells, target: int, links: Sequence[Estimator]) -> None:
@@ -88,11 +91,9 @@ def most_conforming(cells: Cells, target: int, links: Sequence[LevelRanges]) -> 
             _vote(cells, target, part, levels, voters)
 
 
-def _vote(
-    cells: Cells, target: int, rows: Ints, levels: Ints, voters: Sequence[tuple[LevelRanges, Given]]
-) -> None:
+def _vote(cells: Cells, target: int, rows: Ints, levels: Ints, voters: Sequence[Voter]) -> None:
     column = cells.columns[target]
-    votes, distances, evidence = np.zeros((3, len(rows), len(levels)))
+    distances, evidence = np.zeros((2, len(rows), len(levels)))
     heard = np.zeros(len(rows))
     conforming = np.zeros((len(voters), len(rows), len(levels)), dtype=bool)
     for place, (link, given) in enumerate(voters):
@@ -102,33 +103,34 @@ def _vote(
         distances[at] += np.minimum(apart / cells.columns[link.association.sources[0]].std, 1e6)
         evidence[at] += given.trust[:, None] * link.log_densities(apart, levels)
         heard[at] += 1
-    votes = conforming.sum(axis=0)
+    votes = conforming.sum(axis=0, dtype=np.int16)
     most = votes.max(axis=1)
-    places = np.where(votes == most[:, None], distances, np.inf).argmin(axis=1)
+    tied, found = votes == most[:, None], most > 0
+    places = np.where(tied, distances, np.inf).argmin(axis=1)
     backing = conforming[:, np.arange(len(rows)), places]
-    found, note = most > 0, cells.sheet.note(target)
-    if not found.any():
-        for link, given in voters if note else ():
-            assert note is not None
-            number = cells.columns[link.association.sources[0]].equals(given.inputs[0][0])
-            note.skip(link.association.id, f"{number} is in the range of no {column.label}")
-        return
     tempered = evidence[found] / (1 + REDUNDANCY * (heard[found, None] - 1))
     choice = _weighed(levels, places[found], tempered, column.shares, rank_count(column))
-    reasons = [cells.reason(link) for link, _ in voters], backing.argmax(axis=0)[found]
-    cells.write_levels(target, rows[found], choice, Step.CASCADE, reasons)
-    if note:
-        backers = [voter for voter, backs in zip(voters, backing[:, 0], strict=True) if backs]
-        held = " and ".join(
-            link.tell(
-                cells.columns[link.association.sources[0]], given.inputs[0][0], choice.chosen[0]
-            )
-            for link, given in backers
-        )
-        tied = (votes[0] == most[0]).sum()
-        nearest = f", and of the {tied} levels that hold as many it is the nearest" * (tied > 1)
-        caveat = cells.caveat([link for link, _ in voters])
-        cells.note_level(backers[0][0], f"its range holds {held}{nearest}{caveat}", choice)
+    if found.any():
+        reasons = [cells.reason(link) for link, _ in voters], backing.argmax(axis=0)[found]
+        cells.write_levels(target, rows[found], choice, Step.CASCADE, reasons)
+    if (note := cells.sheet.note(target)) and found[0]:
+        _tell_vote(cells, voters, backing[:, 0], int(tied.sum()), choice)
+    elif note:
+        for link, given in voters:
+            number = cells.columns[link.association.sources[0]].equals(given.inputs[0][0])
+            note.skip(link.association.id, f"{number} is in the range of no {column.label}")
+
+
+def _tell_vote(
+    cells: Cells, voters: Sequence[Voter], backing: Bools, tied: int, choice: Choice
+) -> None:
+    backers = list(compress(voters, backing))
+    held = " and ".join(
+        link.tell(cells.columns, given.inputs[0][0], choice.chosen[0]) for link, given in backers
+    )
+    nearest = f", and its means are the nearest of {tied} that hold as many" if tied > 1 else ""
+    caveat = cells.caveat([link for link, _ in voters])
+    cells.note_level(backers[0][0], f"its range holds {held}{nearest}{caveat}", choice)
 
 
 def _weighed(levels: Ints, places: Ints, evidence: Floats, shares: Floats, width: int) -> Choice:

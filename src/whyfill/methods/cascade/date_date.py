@@ -37,23 +37,15 @@ class Difference(Estimator):
 
 
 def learn(sample: Sample) -> Difference | None:
-    lags = np.sort(sample.truth - sample.inputs[0])
-    middle = (len(lags) - 1) // 2
-    # Without any one row, the median is a neighbour of the middle on the far side from that row.
-    others = np.where(np.arange(len(lags)) <= middle, lags[middle + 1], lags[middle])
-    misses = np.empty(len(lags))
-    misses[np.argsort(sample.truth - sample.inputs[0])] = lags - others
-    median = float(lags[middle])
+    lags = sample.truth - sample.inputs[0]
+    ordered, middle = np.sort(lags), (len(lags) - 1) // 2
+    least, median, most = ordered[[0, middle, -1]].tolist()
+    # Leaving a row out moves the median one place at most, away from that row.
+    misses = lags - np.where(lags < median, ordered[middle + 1], median)
     usually = "the same as"
     if median:
         usually = f"{spell_duration(abs(median))} {'after' if median > 0 else 'before'}"
     description = f"{sample.column.label} is usually {usually} {sample.source.label}"
-    association = sample.judge_numbers(Kind.DATE_DATE, misses, description)
-    return association and Difference(
-        association,
-        sample.coverage,
-        spread_of(lags - median),
-        float(lags[0]),
-        median,
-        float(lags[-1]),
-    )
+    if not (association := sample.judge_numbers(Kind.DATE_DATE, misses, description)):
+        return None
+    return Difference(association, sample.coverage, spread_of(lags - median), least, median, most)

@@ -93,5 +93,4 @@ class Discovery:
 
 
 def _error(link: Link) -> tuple[float, str]:
-    """Errors are compared as shares of the column's own, since each is judged on its own rows."""
-    return -link.association.strength, link.association.id
+    return link.association.error, link.association.id

@@ -91,5 +91,5 @@ def _plain_error(column: Column) -> float:
     """The error of a number's last resort, which for levels and dates is not the mean."""
     typical = column.median if column.is_date else column.mean
     if column.is_categorical:
-        typical = float(column.level_values(column.shares.argmax(keepdims=True))[0])
+        typical = float(column.level_values(np.array([column.shares.argmax()]))[0])
     return float(np.hypot(column.std, typical - column.mean))

@@ -6,7 +6,7 @@ Fills lie exactly on the curve, so the two columns look more related afterwards 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -45,6 +45,8 @@ class Curve(Estimator):
 
 def learn(sample: Sample) -> Curve | None:
     polynomials, misses = fit_polynomials(sample.inputs[0], sample.truth)
-    formula = polynomials.formula(sample.source, sample.column)
-    association = sample.judge_numbers(Kind.NUM_NUM, misses, formula)
-    return association and Curve(association, sample.coverage, spread_of(misses), polynomials)
+    if not (association := sample.judge_numbers(Kind.NUM_NUM, misses, "")):
+        return None
+    # Spelling the formula costs as much as fitting it, so it waits until the curve counts.
+    described = replace(association, description=polynomials.formula(sample.source, sample.column))
+    return Curve(described, sample.coverage, spread_of(misses), polynomials)

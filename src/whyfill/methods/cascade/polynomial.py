@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import comb
 
 import numpy as np
-from numpy.polynomial import Polynomial
 
 from whyfill.arrays import Floats, Ints
 from whyfill.columns import Column
@@ -45,19 +45,27 @@ class Polynomials:
         centre, half = (self.low + self.high) / 2, (self.high - self.low) / 2
         if not (_is_plain(source) and _is_plain(target) and 1e-30 < half < 1e30):
             return f"{target.label} follows a {SHAPES[self.degree]} in {source.label}"
-        # Far from zero, rounded coefficients of x itself would not give the fill back.
-        origin = round(self.low) if abs(centre) > 20 * half else 0
+        # Far from zero the terms in x itself are huge and cancel, so x is counted from nearby.
+        far = abs(centre) > (20 if self.degree == 1 else 2) * half
+        origin = round(centre, -int(np.floor(np.log10(half)))) if far else 0.0
         name = f"({source.label} {_signed(-origin, 15)})" if origin else source.label
-        scaled = Polynomial([(origin - centre) / half, 1 / half])
-        constant, *slopes = Polynomial(self.coefficients[:, group])(scaled).coef.tolist()
-        terms = [
-            f"{_signed(slope, 4)} × {name}{POWERS[power]}"
-            for power, slope in enumerate(slopes, 1)
-            if abs(slope) * half**power > 1e-9 * target.std
-        ]
-        if not terms or abs(constant) > 1e-9 * target.std:
-            terms.insert(0, _signed(constant, 4))
-        spelled = " ".join(terms)
+        shift, scaled = (origin - centre) / half, self.coefficients[:, group].tolist()
+        reach, terms = abs(centre - origin) + half, []
+        for power in range(self.degree + 1):
+            parts = (
+                comb(k, power) * c * shift ** (k - power)
+                for k, c in enumerate(scaled)
+                if k >= power
+            )
+            coefficient = sum(parts) / half**power
+            size = abs(coefficient) * reach**power / target.std
+            if size > 1e-9:
+                # Enough digits that working the formula by hand gives the fill back.
+                digits = int(np.clip(4 + np.floor(np.log10(size)), 4, 15))
+                terms.append(
+                    _signed(coefficient, digits) + (f" × {name}{POWERS[power]}" if power else "")
+                )
+        spelled = " ".join(terms) or "+ 0"
         return f"{target.label} = {'−' if spelled[0] == '−' else ''}{spelled[2:]}"
 
 
