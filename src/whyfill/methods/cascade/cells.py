@@ -75,10 +75,11 @@ class Cells:
             return None
         inputs, trust = [], np.ones(len(rows))
         for source, values in zip(association.sources, read, strict=True):
-            values[sheet.step[source, rows] == Step.COLUMN] = np.nan
-            inputs.append(coded(self.columns[source], values))
+            typical = sheet.step[source, rows] == Step.COLUMN
+            inputs.append(np.where(typical, np.nan, coded(self.columns[source], values)))
             trust *= self._trust[source, rows]
-            if np.isnan(inputs[-1][0]) and (note := sheet.note(association.target)):
+            note = sheet.note(association.target)
+            if note and np.isnan(inputs[-1][0]) and not np.isnan(values[0]):
                 note.skip(association.id, self._why_unusable(source))
         present = known(*inputs)
         if not present.any():
@@ -87,7 +88,7 @@ class Cells:
 
     def _why_unusable(self, source: int) -> str:
         column, value = self.columns[source], self.sheet.values[source, 0]
-        if column.level_count and self.sheet.step[source, 0] != Step.COLUMN:
+        if column.level_count and not self.sheet.missing[source, 0]:
             return f"{column.equals(value)} was not seen in fitting"
         return self.sheet.why_absent(source)
 

@@ -19,6 +19,9 @@ ROWS_PER_LEVEL = 30
 SCREENED_ROWS = 3000
 # With more candidates than this for one step of a target's chain, only the best screened are tried.
 MOST_TRIED = 12
+# A table with more columns than this tries half as many.
+WIDE = 60
+SLOPED_NUMBERS = 3
 LEAST_SCREENED = 0.01
 
 
@@ -47,25 +50,25 @@ class Discovery:
     def _candidates(self, stage: Stage, target: int) -> list[tuple[int, ...]]:
         members = [self._members[family] for family in stage.sources]
         members = [sources[sources != target] for sources in members]
-        if np.prod([len(sources) for sources in members]) <= MOST_TRIED * len(members):
+        most = MOST_TRIED if len(self._columns) <= WIDE else MOST_TRIED // 2
+        if np.prod([len(sources) for sources in members]) <= most * len(members):
             return list(product(*(sources.tolist() for sources in members)))
         if len(members) == 1:
-            return [(source,) for source in self._promising(members[0], target, MOST_TRIED)]
-        groups = self._promising(members[0], target, 3)
-        numbers = self._promising(members[1], target, MOST_TRIED // max(3, len(groups)))
+            return [(source,) for source in self._promising(members[0], target, most)]
+        # A column can change a slope and yet, on its own, say nothing about the target.
+        groups = self._ranked(members[0], target)[: most // SLOPED_NUMBERS].tolist()
+        numbers = self._promising(members[1], target, most // len(groups))
         return list(product(groups, numbers))
 
     def _promising(self, sources: Ints, target: int, most: int) -> list[int]:
         """Return the best screened, and some of those that screening cannot judge."""
-        scores = self._scores[target, sources]
-        order = np.argsort(-scores, kind="stable")
-        sources, scores = sources[order], scores[order]
-        unjudged = self._unscreened[sources] | self._unscreened[target]
-        best = [
-            *sources[scores > LEAST_SCREENED][:most].tolist(),
-            *sources[unjudged][:most].tolist(),
-        ]
-        return list(dict.fromkeys(best))
+        ranked = self._ranked(sources, target)
+        best = ranked[self._scores[target, ranked] > LEAST_SCREENED][:most]
+        unjudged = ranked[self._unscreened[ranked] | self._unscreened[target]][:most]
+        return list(dict.fromkeys([*best.tolist(), *unjudged.tolist()]))
+
+    def _ranked(self, sources: Ints, target: int) -> Ints:
+        return sources[np.argsort(-self._scores[target, sources], kind="stable")]
 
     @cached_property
     def _scores(self) -> Floats:
