@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from whyfill.columns import Table
-from whyfill.frames import to_pandas
+from whyfill.frames import is_dask, to_pandas
 from whyfill.methods.learning import learn_plan
 from whyfill.model import Model
-from whyfill.options import read_options
+from whyfill.options import Options, read_options
 from whyfill.result import Result
 
 
@@ -36,7 +37,7 @@ def fit(
     Parameters
     ----------
     df
-        A DataFrame. It is never changed.
+        A pandas, Polars or Dask frame. It is never changed.
     method
         "combined" uses all of a row's evidence. "cascade" is the paper's algorithm, with one
         association per cell: easier to follow, and less accurate.
@@ -56,7 +57,8 @@ def fit(
     fill_all
         Fill even the cells that would be left, wherever that is possible.
     order_by, group_by
-        The time order, and the series that it runs within. An evident one is found unasked.
+        The time order, and the series that it runs within. An evident one is found unasked;
+        ``order_by=()`` says that there is none.
     seed
         Seeds every sample, so that the same input gives the same output.
 
@@ -69,13 +71,18 @@ def fit(
     """
     options = dict(locals())
     del options["df"], options["unknown"]
-    return _fit(to_pandas(df), {**options, **unknown})[0]
+    options.update(unknown)
+    if is_dask(df):
+        return _fit_partitions(df, options)
+    return fit_and_encode(to_pandas(df), options)[0]
 
 
 def impute(df: Any, **options: Any) -> Result:
     """Fill a table's gaps: ``fit(df, **options).impute(df)``, with the frame read only once."""
+    if is_dask(df):
+        return fit(df, **options).impute(df)
     frame = to_pandas(df)
-    model, table = _fit(frame, options)
+    model, table = fit_and_encode(frame, options)
     return model.fill(frame, table, given=df)
 
 
@@ -86,7 +93,23 @@ def explore(df: Any, **options: Any) -> Any:
     return open_explorer(df, **options)
 
 
-def _fit(frame: pd.DataFrame, given: Mapping[str, Any]) -> tuple[Model, Table]:
-    options = read_options(frame, **given)
+def fit_and_encode(frame: pd.DataFrame, given: Mapping[str, Any]) -> tuple[Model, Table]:
+    """Return the model, and the frame as `Model.fill` takes it."""
+    return _learn(frame, read_options(frame, **given))
+
+
+def _fit_partitions(ddf: Any, given: Mapping[str, Any]) -> Model:
+    from whyfill.dask import learning_sample
+
+    options = read_options(pd.DataFrame(columns=ddf.columns), **given)
+    if options.order_by or options.group_by:
+        raise ValueError(
+            "A Dask frame cannot have order_by or group_by: a reading's neighbours in time may "
+            "lie in another partition. Leave them out, or fill each series in pandas."
+        )
+    return _learn(learning_sample(ddf, options), replace(options, order_by=()))[0]
+
+
+def _learn(frame: pd.DataFrame, options: Options) -> tuple[Model, Table]:
     plan, table = learn_plan(frame, options)
     return Model(plan, options.method).toggled(options.disabled), table

@@ -1,14 +1,16 @@
-"""Importing an optional dependency, or saying how to install it."""
+"""Saying how to install an optional dependency that is absent."""
 
-from importlib import import_module
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
-def import_extra(module: str, extra: str) -> Any:
+@contextmanager
+def needing_extra(extra: str) -> Iterator[None]:
+    """Wrap the imports that whyfill's `extra` provides."""
     try:
-        return import_module(module)
+        yield
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError(
-            f"This needs {module}, which is not installed. Run: pip install 'whyfill[{extra}]'",
+            f"This needs {error.name}, which is not installed. Run: pip install 'whyfill[{extra}]'",
             name=error.name,
         ) from error

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
 
-from whyfill.extras import import_extra
+from whyfill.extras import needing_extra
 
 
 def is_polars(frame: object) -> bool:
@@ -57,15 +58,20 @@ def _is_a(value: object, module: str, name: str) -> bool:
     return isinstance(value, getattr(sys.modules.get(module), name, ()))
 
 
-def _from_polars(frame: Any) -> pd.DataFrame:
-    pa = import_extra("pyarrow", "polars")
-    # Arrow's defaults would turn integers with gaps into floats, and dates into timestamps.
+def exact_dtypes() -> Callable[[Any], Any]:
+    """Return Arrow's `types_mapper`. Without it integers with gaps would turn into floats."""
+    with needing_extra("polars"):
+        import pyarrow as pa
+
     whole = [f"{sign}Int{bits}" for sign in ("", "U") for bits in (8, 16, 32, 64)]
     exact = {pa.type_for_alias(name.lower()): pd.api.types.pandas_dtype(name) for name in whole}
-    exact |= {pa.bool_(): pd.BooleanDtype(), pa.date32(): pd.ArrowDtype(pa.date32())}
+    return {**exact, pa.bool_(): pd.BooleanDtype(), pa.date32(): pd.ArrowDtype(pa.date32())}.get
+
+
+def _from_polars(frame: Any) -> pd.DataFrame:
     # Arrow has no 128-bit integers, so they cross as text.
     wide = [column.cast(str) for column in frame if str(column.dtype).endswith("Int128")]
-    return frame.with_columns(wide).to_pandas(types_mapper=exact.get)
+    return frame.with_columns(wide).to_pandas(types_mapper=exact_dtypes())
 
 
 def _to_polars(before: Any, filled: pd.Series) -> Any:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import difflib
+import os
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,7 @@ from whyfill.associations.toggles import Switches, Toggle, read_toggle
 from whyfill.columns import Schema, Table
 from whyfill.columns.table import UnknownName
 from whyfill.display import overviews
-from whyfill.frames import like, to_pandas
+from whyfill.frames import is_dask, like, to_pandas
 from whyfill.listings import association_frame, column_frame, name_index
 from whyfill.methods.combined import Combined, fit_combined
 from whyfill.methods.learning import MOST_SAMPLED_ROWS
@@ -185,7 +186,14 @@ class Model:
         raise UnknownName(f"Unknown association {id!r}. {remedy}")
 
     def impute(self, df: Any) -> Result:
-        """Fill any rows under the frozen constraints. Columns that the model lacks pass through."""
+        """Fill any rows under the frozen constraints. Columns that the model lacks pass through.
+
+        A Dask frame gives a lazy result; see `whyfill.dask.LazyResult`.
+        """
+        if is_dask(df):
+            from whyfill.dask import LazyResult
+
+            return cast(Result, LazyResult(self, df))
         frame = to_pandas(df)
         return self.fill(frame, self.schema.encode(frame), given=df)
 
@@ -213,21 +221,34 @@ class Model:
             plan = replace(plan, method=method)
             switches = Switches(self._toggles, self.schema.columns, plan.associations)
         timeline = plan.timeline(table)
-        return [
-            like(
-                df,
-                filled_frame(
-                    self.schema, frame, plan.fill(table, switches, timeline, method.drawing(rng))
-                ),
-            )
+        draws = (
+            plan.fill(table, switches, timeline, method.drawing(rng))
             for _ in progress.track(range(n), "Drawing")
-        ]
+        )
+        return [like(df, filled_frame(self.schema, frame, fills)) for fills in draws]
 
     def check(self, df: Any) -> pd.DataFrame:
         """List the observed cells that break a learned constraint or a rule, worst first."""
         from whyfill.checking import check_cells
 
         return check_cells(self.plan, self.switches, to_pandas(df))
+
+    def save(self, path: str | os.PathLike[str], *, keep_rows: bool) -> None:
+        """Write the model, with its toggles and rules, as JSON that `whyfill.load` opens.
+
+        With ``keep_rows=True`` the file holds a sample of the fitted rows, to serve as similar
+        rows, and the loaded model fills identically. With False it holds no rows and fills a
+        little less well. Either way its "holds" field lists what it reveals.
+        """
+        from whyfill.storage import save
+
+        save(self, path, keep_rows=keep_rows)
+
+    def learned_in_full(self, *, keep_rows: bool) -> Model:
+        """Return the model with the parts that are learned on first use all learned now."""
+        with one_blas_thread():
+            method = self.plan.method.learned_in_full(keep_rows=keep_rows)
+        return Model(replace(self.plan, method=method), self.method, self._toggles)
 
     def __repr__(self) -> str:
         return overviews.model_text(self.method, self.columns, self._associations)

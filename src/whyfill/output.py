@@ -15,25 +15,18 @@ from whyfill.columns.writing import blanked, rebuilt, written
 from whyfill.filling import Step
 from whyfill.filling.fills import ColumnFills, Fills
 
-CELL_FIELDS = [
-    "position",
-    "row",
-    "column",
-    "value",
-    "step",
-    "reason",
-    "low",
-    "high",
-    "probability",
-    "certainty",
-]
+CELL_TYPES = {
+    "position": np.int64,
+    **dict.fromkeys(("row", "column", "value", "step", "reason"), object),
+    **dict.fromkeys(("low", "high", "probability", "certainty"), float),
+}
 STEP_NAMES = np.array([step.name.lower() for step in Step], dtype=object)
 # The width of a normal distribution's 90% interval, in deviations.
 NORMAL_WIDTH = 3.29
 
 
 def filled_frame(schema: Schema, frame: pd.DataFrame, fills: Fills) -> pd.DataFrame:
-    """Return a copy of the frame with the fills in it. Left cells that held a marker are blanked."""
+    """Return a copy of the frame with its fills. Left cells that held a marker are blanked."""
     places, replaced = column_positions(frame), {}
     for at, cells in fills.columns.items():
         column, filled = schema.columns[at], cells.step != Step.LEFT
@@ -56,7 +49,8 @@ def cell_frame(
         for at, cells in fills.columns.items()
     ]
     if not parts:
-        return pd.DataFrame(columns=CELL_FIELDS)
+        empty = pd.DataFrame(columns=list(CELL_TYPES)).astype(CELL_TYPES)
+        return empty.astype({"row": index.dtype})
     joined = {field: np.concatenate([part[field] for part in parts]) for field in parts[0]}
     order = np.argsort(joined["position"], kind="stable")
     listed: dict[str, Any] = {field: values[order] for field, values in joined.items()}
@@ -67,13 +61,9 @@ def cell_frame(
     listed["row"] = index.to_flat_index().take(listed["position"]).array
     listed["step"] = STEP_NAMES[listed["step"]]
     listed["reason"] = np.array(fills.reasons, dtype=object)[listed["reason"]]
-    return pd.DataFrame(
-        {
-            f: pd.Series(listed[f], dtype=getattr(listed[f], "dtype", None), copy=False)
-            for f in CELL_FIELDS
-        },
-        copy=False,
-    )
+    # Naming each dtype stops pandas from scanning the objects for strings and dates.
+    fields = {f: pd.Series(listed[f], dtype=listed[f].dtype, copy=False) for f in CELL_TYPES}
+    return pd.DataFrame(fields, copy=False)
 
 
 def _cells_of(column: Column, cells: ColumnFills, values: Any) -> dict[str, Any]:
@@ -82,7 +72,7 @@ def _cells_of(column: Column, cells: ColumnFills, values: Any) -> dict[str, Any]
         certainty = np.clip(
             1 - (cells.high - cells.low) / (NORMAL_WIDTH * (column.std or 1.0)), 0, 1
         )
-    plain = isinstance(values, pd.arrays.NumpyExtensionArray) and values.dtype.numpy_dtype == float
+    plain = isinstance(values, pd.arrays.NumpyExtensionArray) and values.dtype.name == "float64"
     return {
         "position": cells.rows,
         "value": np.asarray(values if plain else values.astype(object)),
@@ -101,6 +91,6 @@ def _ends(column: Column, ends: Floats) -> Any:
     if not has.any():
         return ends
     decoded = column.codec.decode(ends[has])
-    spread = np.full(len(ends), np.nan, dtype=float if decoded.dtype == float else object)
+    spread = np.full(len(ends), np.nan, dtype=float if decoded.dtype == np.float64 else object)
     spread[has] = np.asarray(decoded.astype(spread.dtype))
     return spread

@@ -99,14 +99,8 @@ class Result:
                 r for r in np.argsort(-counts, kind="stable")[:MOST_REASONS_SHOWN] if counts[r]
             ]
             missing = len(cells.rows) if cells else 0
-            rows.append(
-                (
-                    missing,
-                    missing - len(left),
-                    len(left),
-                    "; ".join(self._fills.reasons[r] for r in common),
-                )
-            )
+            why = "; ".join(self._fills.reasons[r] for r in common)
+            rows.append((missing, missing - len(left), len(left), why))
         return pd.DataFrame(
             rows, name_index([column for _, column in known]), ["missing", "filled", "left", "why"]
         )
@@ -161,11 +155,8 @@ class Result:
             else written(series, rows, holdable(found, series, value))
         )
         data = rebuilt(self._frame, {self._places[found.name]: array})
-        fills = self._fills.with_cell(
-            at,
-            place,
-            *((Step.LEFT, "you left it empty") if empty else (Step.OVERRIDE, "you set it")),
-        )
+        step, reason = (Step.LEFT, "you left it empty") if empty else (Step.OVERRIDE, "you set it")
+        fills = self._fills.with_cell(at, place, step, reason)
         values = series_at(data, self._places[found.name]).array.take(cells.rows)
         return replace(self, _frame=data, _fills=fills, _values={**self._values, at: values})
 
@@ -176,17 +167,16 @@ class Result:
         find_column(self._places, column)
         at = self._schema.position(column)
         position = self._position_of(row) if position is None else position
-        if not isinstance(position, int | np.integer) or not -len(self._table) <= position < len(
-            self._table
-        ):
+        rows = len(self._table)
+        if not isinstance(position, int | np.integer) or not -rows <= position < rows:
             raise IndexError(
-                f"position={position!r} is not a row of this frame, which has {len(self._table):,}."
+                f"position={position!r} is not a row of this frame, which has {rows:,}."
             )
-        position %= len(self._table)
+        position %= rows
         if not self._table.missing[at, position]:
             raise ValueError(
-                f"The cell in column {column!r} at row {self._table.index[position]!r} was observed, not missing. "
-                "result.cells lists the missing ones."
+                f"The cell in column {column!r} at row {self._table.index[position]} was observed, "
+                "not missing. result.cells lists the missing ones."
             )
         return at, int(np.searchsorted(self._fills.columns[at].rows, position))
 

@@ -1,0 +1,41 @@
+"""What a model file reveals of the table that it was fitted on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from whyfill.columns import Column
+from whyfill.columns.labels import Labels
+from whyfill.methods.combined import Combined
+from whyfill.methods.plan import Plan
+
+
+def columns_without_records(plan: Plan) -> list[Column]:
+    """Forget the values of columns such as names or invoice numbers, where no fill needs them."""
+    needed = {at for a in plan.exact.associations() for at in (*a.sources, a.target)}
+    needed.update(plan.time_order.sources if plan.time_order else ())
+    return [
+        replace(column, codec=Labels(()), frequencies=None)
+        if column.is_label and column.unusable and plan.why_not_filled(at) and at not in needed
+        else column
+        for at, column in enumerate(plan.schema.columns)
+    ]
+
+
+def statement(plan: Plan) -> Iterator[str]:
+    """Say in plain words what the file holds."""
+    donors = plan.method.fitted.donors if isinstance(plan.method, Combined) else None
+    if donors is None:
+        yield "no rows of the fitted table"
+    else:
+        yield f"{len(donors.labels):,} rows of the fitted table, with their index labels"
+    yield "each column's name, and its labels with their counts or its range and percentiles"
+    columns = plan.schema.columns
+    for lookup in plan.exact.lookups:
+        [key], target = lookup.association.sources, lookup.association.target
+        yield (
+            f"a lookup: the {columns[target].label} of each of {len(lookup.keys):,} "
+            f"values of {columns[key].label}"
+        )
+    yield "averages and fitted weights; those of a rare label describe the few rows that had it"
