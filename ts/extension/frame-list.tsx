@@ -24,16 +24,15 @@ export function FrameList({ notebook, listing, onOpen }: Props) {
 function Entry({ frame, onOpen }: { frame: Frame; onOpen: Props["onOpen"] }) {
   const { name, rows, columns, missing, estimated } = frame;
   const share = missing / (rows * columns || 1);
-  const gaps = missing
-    ? `${estimated ? "about " : ""}${count(missing)} missing (${percent(share)})`
-    : `no gaps${estimated ? " in a sample" : ""}`;
+  const counted = missing ? `${count(missing)} missing (${percent(share)})` : "no gaps";
+  const sampled = missing ? `about ${percent(share)} missing` : "no gaps in a sample";
   return (
     <button class="wf-frame" title={`Explore ${name}`} onClick={() => onOpen(name)}>
       <b>{name}</b>
       <span>
         {count(rows)} × {count(columns)}
       </span>
-      <span class="wf-frame-gaps">{gaps}</span>
+      <span class="wf-frame-gaps">{estimated ? sampled : counted}</span>
       <span class="wf-frame-bar">
         {missing > 0 && <span style={{ width: `${share * 100}%` }} />}
       </span>

@@ -1,7 +1,6 @@
-import type { ISessionContext } from "@jupyterlab/apputils";
 import type { NotebookPanel } from "@jupyterlab/notebook";
 import { messageOf } from "../format";
-import { call, evaluate, type Frame } from "./kernel";
+import { evaluate, type Frame, FRAMES } from "./kernel";
 
 /** A notebook's DataFrames, or advice when there are none to show. */
 export interface Listing {
@@ -11,10 +10,6 @@ export interface Listing {
 
 export const none = (advice: string): Listing => ({ frames: [], advice });
 
-export const isGone = ({ session }: ISessionContext): boolean =>
-  !session?.kernel ||
-  ["restarting", "autorestarting", "terminating", "dead"].includes(session.kernel.status);
-
 export async function listFrames(notebook: NotebookPanel | null): Promise<Listing> {
   if (!notebook) return none("Open a notebook to see its DataFrames.");
   const kernel = notebook.sessionContext.session?.kernel;
@@ -22,8 +17,8 @@ export async function listFrames(notebook: NotebookPanel | null): Promise<Listin
   try {
     const { language_info } = await kernel.info;
     if (language_info.name !== "python") return none("whyfill needs a Python kernel.");
-    const frames = await evaluate<Frame[]>(kernel, call("frames"));
-    return frames.length ? { frames } : none("No DataFrames yet. Run a cell that makes one.");
+    const frames = await evaluate<Frame[]>(kernel, FRAMES);
+    return frames?.length ? { frames } : none("No DataFrames yet. Run a cell that makes one.");
   } catch (error) {
     return none(messageOf(error));
   }

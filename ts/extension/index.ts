@@ -48,8 +48,7 @@ function activate(
       const { path, name } = args as { path: string; name: string };
       const existing = tabs.find((tab) => tab.path === path && tab.name === name);
       const tab = existing ?? new ExplorerTab(path, name);
-      if (existing) void tab.load();
-      else {
+      if (!existing) {
         shell.add(tab, "main");
         await tabs.add(tab);
         // While the page is being restored, the notebook may come after its explorer.
@@ -92,14 +91,14 @@ function activate(
     name: ({ id }) => id,
   });
 
-  document.addEventListener(WRITTEN, () => panel.invalidate());
+  document.addEventListener(WRITTEN, () => panel.watcher.invalidate());
   document.addEventListener(INSERT_CODE, (event) => {
     const holds = ({ node }: { node: HTMLElement }) => node.contains(event.target as Node);
     const notebook = notebooks.find(holds) ?? tabs.find(holds)?.notebook;
     if (!notebook) return;
     event.preventDefault();
     shell.activateById(notebook.id);
-    insertCell(notebook, (event as CustomEvent<string>).detail);
+    insertCell(notebook, (event as CustomEvent<string>).detail, event.target as Node);
   });
 }
 

@@ -12,7 +12,7 @@ export interface Frame {
 
 interface Evaluated {
   status: "ok" | "error";
-  data: { "application/json": { value: unknown } };
+  data: { "application/json"?: { value: unknown } };
   ename: string;
   evalue: string;
 }
@@ -27,10 +27,16 @@ export function call(name: string, ...args: string[]): string {
   return `${module}.${name}(${args.map((text) => JSON.stringify(text)).join(", ")})`;
 }
 
+/** Lists the frames. A kernel with no library for them is spared the import of whyfill. */
+export const FRAMES =
+  `${call("frames")} if {"pandas", "polars"} & __import__("sys").modules.keys() ` +
+  `or not __import__("importlib.util").util.find_spec("whyfill") else None`;
+
+/** The value of an expression that gives an `Answer`, or None. */
 export async function evaluate<Value>(
   kernel: Kernel.IKernelConnection,
   expression: string,
-): Promise<Value> {
+): Promise<Value | null> {
   const { content } = await kernel.requestExecute({
     code: "",
     silent: true,
@@ -40,6 +46,6 @@ export async function evaluate<Value>(
   if (content.status !== "ok") throw new Error("The kernel did not answer. Try again.");
   const { status, data, ename, evalue } = content.user_expressions
     .expression as unknown as Evaluated;
-  if (status === "ok") return data["application/json"].value as Value;
+  if (status === "ok") return (data["application/json"]?.value ?? null) as Value;
   throw new Error(evalue === "No module named 'whyfill'" ? NOT_INSTALLED : `${ename}: ${evalue}`);
 }

@@ -1,19 +1,14 @@
-import type { ISessionContext } from "@jupyterlab/apputils";
-import { type INotebookTracker, NotebookActions, type NotebookPanel } from "@jupyterlab/notebook";
-import { Debouncer } from "@lumino/polling";
+import type { INotebookTracker, NotebookPanel } from "@jupyterlab/notebook";
 import { Widget } from "@lumino/widgets";
 import { render } from "preact";
 import { FrameList } from "./frame-list";
-import { isGone, listFrames, type Listing, none } from "./frames";
+import { listFrames, type Listing, none } from "./frames";
 import { icon } from "./icon";
+import { Watcher } from "./watcher";
 
-const QUIET_MS = 200;
-
-/** The side panel. It asks the kernel only while it is visible and the kernel is idle. */
+/** The side panel, which lists the DataFrames of one notebook. */
 export class FramesPanel extends Widget {
-  notebook: NotebookPanel | null = null;
-  private stale = true;
-  private readonly refresher = new Debouncer(() => this.refresh(), QUIET_MS);
+  readonly watcher = new Watcher(this);
 
   constructor(
     notebooks: INotebookTracker,
@@ -25,46 +20,32 @@ export class FramesPanel extends Widget {
     this.title.caption = "whyfill: DataFrames and their gaps";
     this.addClass("wf-frames");
     notebooks.currentChanged.connect((_, notebook) => this.follow(notebook));
-    NotebookActions.executed.connect(() => this.invalidate());
-    this.follow(notebooks.currentWidget);
+    this.watcher.follow(notebooks.currentWidget);
     this.reset();
+  }
+
+  get notebook(): NotebookPanel | null {
+    return this.watcher.notebook;
   }
 
   follow(notebook: NotebookPanel | null): void {
     if (notebook === this.notebook) return;
-    this.notebook?.sessionContext.statusChanged.disconnect(this.onStatus);
-    this.notebook?.sessionContext.kernelChanged.disconnect(this.reset);
-    this.notebook = notebook;
-    notebook?.sessionContext.statusChanged.connect(this.onStatus);
-    notebook?.sessionContext.kernelChanged.connect(this.reset);
+    this.watcher.follow(notebook);
     this.reset();
   }
 
-  invalidate(): void {
-    this.stale = true;
-    void this.refresher.invoke();
+  async refresh(): Promise<void> {
+    const { notebook } = this;
+    const listing = await listFrames(notebook);
+    if (notebook === this.notebook) this.draw(listing);
+  }
+
+  reset(): void {
+    this.draw(none("Waiting for the kernel…"));
   }
 
   protected onAfterShow(): void {
-    this.invalidate();
-  }
-
-  private readonly reset = (): void => {
-    this.draw(none("Waiting for the kernel…"));
-    this.invalidate();
-  };
-
-  private readonly onStatus = (session: ISessionContext): void => {
-    if (isGone(session)) this.reset();
-    else if (this.stale) void this.refresher.invoke();
-  };
-
-  private refresh(): void {
-    const { notebook } = this;
-    const kernel = notebook?.sessionContext.session?.kernel;
-    if (!this.isVisible || (kernel && kernel.status !== "idle")) return;
-    this.stale = false;
-    void listFrames(notebook).then((listing) => notebook === this.notebook && this.draw(listing));
+    this.watcher.invalidate();
   }
 
   private draw(listing: Listing): void {

@@ -1,23 +1,24 @@
-import type { ISessionContext } from "@jupyterlab/apputils";
-import { NotebookActions, type NotebookPanel } from "@jupyterlab/notebook";
+import type { NotebookPanel } from "@jupyterlab/notebook";
 import { OutputAreaModel, SimplifiedOutputArea } from "@jupyterlab/outputarea";
 import type { Message } from "@lumino/messaging";
 import { Panel, Widget } from "@lumino/widgets";
 import { DECISIONS } from "../events";
 import { messageOf } from "../format";
-import { isGone } from "./frames";
 import { icon } from "./icon";
 import { call, evaluate } from "./kernel";
+import { Watcher } from "./watcher";
 
 /**
  * A main-area tab with the explorer of one variable.
  *
  * It keeps a copy of the user's decisions in the browser, and hands them back whenever the kernel
- * has to make the explorer anew: after a restart, or after the tab was closed.
+ * has to make the explorer anew: after a restart, after the tab was closed, or when the variable
+ * has changed.
  */
 export class ExplorerTab extends Panel {
-  notebook: NotebookPanel | null = null;
-  private waiting = true;
+  private readonly watcher = new Watcher(this);
+  /** The display data of the explorer in view, as JSON. */
+  private shown = "";
 
   constructor(
     public path: string,
@@ -37,37 +38,38 @@ export class ExplorerTab extends Panel {
     this.say("Waiting for the kernel…");
   }
 
+  get notebook(): NotebookPanel | null {
+    return this.watcher.notebook;
+  }
+
   async connect(notebook: NotebookPanel): Promise<void> {
-    this.notebook = notebook;
     notebook.disposed.connect(() => this.dispose(), this);
     notebook.context.pathChanged.connect((_, path) => (this.path = path), this);
     await notebook.sessionContext.ready;
-    notebook.sessionContext.statusChanged.connect((session) => this.onStatus(session), this);
-    notebook.sessionContext.kernelChanged.connect(() => this.wait(), this);
-    NotebookActions.executed.connect((_, { notebook: content }) => {
-      if (this.waiting && content === notebook.content) void this.load();
-    }, this);
-    await this.load();
+    if (this.isDisposed) return;
+    this.watcher.follow(notebook);
+    await this.refresh();
   }
 
   /** Shows the explorer of the variable as it is now. */
-  async load(): Promise<void> {
+  async refresh(): Promise<void> {
     const kernel = this.notebook?.sessionContext.session?.kernel;
-    if (!kernel) return this.wait();
+    if (!kernel) return this.reset();
     try {
       const saved = sessionStorage.getItem(this.id) ?? "";
-      const bundle = await evaluate<Record<string, string> | null>(
+      const bundle = await evaluate<Record<string, string>>(
         kernel,
         call("open_tab", this.name, saved),
       );
       if (this.isDisposed) return;
-      if (!bundle) return this.wait();
+      if (!bundle) return this.reset();
+      if (this.shown === JSON.stringify(bundle)) return;
       const model = new OutputAreaModel({ trusted: true });
       this.display(
         new SimplifiedOutputArea({ model, rendermime: this.notebook!.content.rendermime }),
       );
       model.add({ output_type: "display_data", data: bundle, metadata: {} });
-      this.waiting = false;
+      this.shown = JSON.stringify(bundle);
     } catch (error) {
       this.say(`Cannot explore ${this.name}. ${messageOf(error)}`);
     }
@@ -90,11 +92,11 @@ export class ExplorerTab extends Panel {
     this.node.focus();
   }
 
-  private onStatus(session: ISessionContext): void {
-    if (isGone(session)) this.wait();
+  protected onAfterShow(): void {
+    this.watcher.invalidate();
   }
 
-  private wait(): void {
+  reset(): void {
     this.say(
       `The kernel has no DataFrame named ${this.name} at the moment. ` +
         "Run the cells that make it, and the explorer comes back with your decisions.",
@@ -102,7 +104,7 @@ export class ExplorerTab extends Panel {
   }
 
   private say(text: string): void {
-    this.waiting = true;
+    this.shown = "";
     const note = new Widget({ node: document.createElement("p") });
     note.node.textContent = text;
     this.display(note);

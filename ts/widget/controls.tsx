@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { percent } from "../format";
 import { useKernel, useTrait } from "./hooks";
 import type { Association, Shape } from "./protocol";
-import { kindColour, TYPES } from "./vocabulary";
+import { KINDS, TYPES } from "./vocabulary";
 
 interface ChoiceProps<Value extends string> {
   label: string;
@@ -96,10 +96,15 @@ export function Meter({ share, children }: { share: number; children?: Component
   );
 }
 
-export function Kind({ kind }: { kind: string }) {
+/** A kind's colour and, unless it is `bare`, its name. */
+export function Kind({ kind, bare }: { kind: string; bare?: boolean }) {
   return (
-    <span class="wf-kind" style={{ "--wf-kind": kindColour(kind) }}>
-      {kind}
+    <span
+      class="wf-kind"
+      title={`${kind}: ${KINDS[kind].meaning}`}
+      style={{ "--wf-kind": KINDS[kind].colour }}
+    >
+      {!bare && kind}
     </span>
   );
 }

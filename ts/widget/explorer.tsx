@@ -3,6 +3,7 @@ import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { announce, DECISIONS } from "../events";
 import { Choice } from "./controls";
+import { Divider } from "./divider";
 import { GraphPane } from "./graph/pane";
 import { Header } from "./header";
 import { KernelContext, useAnswer, useKernel, useTrait } from "./hooks";
@@ -30,6 +31,8 @@ function Explorer({ host }: { host: HTMLElement }) {
   const { saved } = useTrait("choices");
   const [pane, setPane] = useState<keyof typeof PANES>("graph");
   const [connected, setConnected] = useState(true);
+  const [across, setAcross] = useState(68);
+  const [down, setDown] = useState(57);
   const { row, column } = useTrait("selection");
   const ready = useTrait("fills") !== null;
   const cell = useAnswer("cell", ready && row !== null && column !== null ? { row, column } : null);
@@ -52,16 +55,23 @@ function Explorer({ host }: { host: HTMLElement }) {
     <div class="wf-explorer" data-lm-suppress-shortcuts="true">
       <Header onShowCode={() => setPane("code")} />
       <Problem />
-      <div class="wf-body">
+      <div class="wf-body" style={{ "--wf-across": `${across}%`, "--wf-down": `${down}%` }}>
         <section class="wf-views" aria-label="Views">
           <Choice class="wf-tabs" label="View" value={pane} options={PANES} onChange={setPane} />
-          <GraphPane hidden={pane !== "graph"} used={cell.answer?.associations} />
+          <GraphPane hidden={pane !== "graph"} used={cell.answer?.used} />
           {pane === "columns" && <ColumnsPane />}
           {pane === "associations" && <AssociationsPane />}
           {pane === "gaps" && <GapsPane />}
           {pane === "code" && <CodePane />}
         </section>
+        <Divider label="Height of the table" orientation="horizontal" at={down} onMove={setDown} />
         <TablePane />
+        <Divider
+          label="Width of the inspector"
+          orientation="vertical"
+          at={across}
+          onMove={setAcross}
+        />
         <Inspector cell={cell} />
       </div>
       <StatusBar />

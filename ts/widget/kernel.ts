@@ -54,6 +54,10 @@ export class Kernel {
     this.select({ show: "association", association });
   }
 
+  selectNothing(): void {
+    this.select({ row: null, column: null, association: null });
+  }
+
   select(change: Partial<Selection>): void {
     this.set("selection", { ...this.model.get("selection"), ...change });
   }

@@ -7,12 +7,12 @@ export interface Selection {
   association: string | null;
 }
 
-/** The table as it was given. Widths are in characters. */
+/** The table as it was given. Its longest texts come from a sample of rows. */
 export interface Shape {
-  name: string;
+  name: string | null;
   rows: number;
-  index_width: number;
-  columns: { name: string; width: number }[];
+  longest_label: string;
+  columns: { name: string; longest: string }[];
   types: string[];
 }
 
@@ -67,7 +67,8 @@ export interface Status {
 
 export interface GraphSource {
   widget: string;
-  threshold: number;
+  /** The column that is drawn alone with its neighbours, in a table too wide to draw whole. */
+  hub: number | null;
 }
 
 /** The widget's synchronised traits. */
@@ -145,6 +146,12 @@ export interface Figure {
   chart: Chart;
 }
 
+/** An association behind a fill. Its weight is its effect as a share of the largest. */
+export interface Use {
+  id: string;
+  weight: number;
+}
+
 export interface CellAnswer {
   row: number;
   column: number;
@@ -153,7 +160,7 @@ export interface CellAnswer {
   mark: Mark;
   flag: string | null;
   html: string | null;
-  associations: string[];
+  used: Use[];
   similar: Excerpt | null;
 }
 

@@ -1,6 +1,8 @@
 import { count } from "../format";
 import { useKernel, useTrait } from "./hooks";
 
+const HINT = "Click a marked cell to see why. Double-click an arrow to switch it off.";
+
 export function Problem() {
   const kernel = useKernel();
   const problem = useTrait("problem");
@@ -23,7 +25,7 @@ export function StatusBar() {
   return (
     <footer class="wf-status wf-line" data-state={state}>
       <span class="wf-change" role="status" title={change}>
-        {state === "ready" && change}
+        {state === "ready" && (change || <span class="wf-hint">{HINT}</span>)}
         {state === "working" && `${label}…`}
         {state === "stopped" && "Stopped. The fills do not follow your decisions yet."}
       </span>
@@ -41,7 +43,8 @@ export function StatusBar() {
         </button>
       )}
       <span class="wf-hint">
-        {name}: {count(rows)} × {count(columns.length)}
+        {name && `${name}: `}
+        {count(rows)} × {count(columns.length)}
       </span>
     </footer>
   );

@@ -11,17 +11,16 @@ export const TYPES: Record<string, { glyph: string; meaning: string }> = {
 };
 
 // Mid tones, which show on light and dark backgrounds alike.
-const KIND_COLOURS: Record<string, string> = {
-  "NUM-NUM": "#3d8bdb",
-  "CAT-NUM": "#1fa588",
-  "CAT-CAT": "#a970d6",
-  "CAT-TEXT": "#d86fae",
-  "CAT-NUM-NUM": "#b79a1c",
-  "DATE-DATE": "#2fb3cf",
-  LOOKUP: "#e0623d",
-  FORMULA: "#d6455d",
-  TIME: "#76a530",
-  SIMILAR: "#7d86c9",
+export const KINDS: Record<string, { colour: string; meaning: string }> = {
+  "NUM-NUM": { colour: "#3d8bdb", meaning: "one number follows another" },
+  "CAT-NUM": { colour: "#1fa588", meaning: "a number differs between groups" },
+  "CAT-CAT": { colour: "#a970d6", meaning: "labels that go together" },
+  "CAT-TEXT": { colour: "#d86fae", meaning: "a group's usual text" },
+  "CAT-NUM-NUM": { colour: "#b79a1c", meaning: "a slope for each group" },
+  "DATE-DATE": { colour: "#2fb3cf", meaning: "one date follows another" },
+  LOOKUP: { colour: "#e0623d", meaning: "one column fixes another" },
+  FORMULA: { colour: "#d6455d", meaning: "an exact formula" },
+  TIME: { colour: "#76a530", meaning: "the readings before and after" },
+  SIMILAR: { colour: "#7d86c9", meaning: "the most similar rows" },
+  "NOT-APPLICABLE": { colour: "#8b8b8b", meaning: "rows in which a column does not apply" },
 };
-
-export const kindColour = (kind: string): string => KIND_COLOURS[kind] ?? "#8b8b8b";

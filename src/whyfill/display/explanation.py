@@ -23,7 +23,7 @@ CHARTED_TERMS = 9
 SHOWN_LABELS = 5
 UP, DOWN, FILL, NEUTRAL = "#3d8bdb", "#d6455d", "#e8830c", "#8496ab"
 GRID = (
-    "display:grid;grid-template-columns:fit-content(58%) minmax(40px,1fr) auto;"
+    "display:grid;grid-template-columns:fit-content(54%) minmax(40px,1fr) fit-content(28%);"
     "gap:3px 8px;align-items:center;font-size:12px;line-height:1.25"
 )
 
@@ -51,7 +51,10 @@ def explanation_html(e: Explanation) -> str:
 def _sentence(e: Explanation) -> str:
     text, opening = sentence(e), f"{e.column} = {spell_value(e.value)}"
     bold = opening if text.startswith(opening) else ""
-    return f'<p style="margin:0"><b>{escape(bold)}</b>{escape(text.removeprefix(bold))}</p>'
+    return (
+        f'<p class="whyfill-sentence" style="margin:0"><b>{escape(bold)}</b>'
+        f"{escape(text.removeprefix(bold))}</p>"
+    )
 
 
 def _section(title: str, body: str) -> str:
@@ -74,12 +77,12 @@ def _waterfall(e: Explanation) -> str:
     else:
         bars.append((str(e.column), ends[-1], ends[-1], FILL, spell_value(e.value)))
     if e.low is not None and e.low != e.high:
-        label = f"90% interval: {spell_value(e.low)} to {spell_value(e.high)}"
+        figure = f"{spell_value(e.low)} to {spell_value(e.high)}"
         low, high = ends[-1], ends[-1]
         # Ends that are spelled as text cannot be placed on the scale.
         with suppress(TypeError, ZeroDivisionError):
             low, high = (e.low - e.baseline) / unit, (e.high - e.baseline) / unit
-        bars.append((label, low, high, f"{FILL}66", ""))
+        bars.append(("90% interval", low, high, f"{FILL}66", figure))
     return _chart(bars)
 
 
@@ -104,6 +107,6 @@ def _chart(bars: list[tuple[str, float, float, str, str]]) -> str:
         rows.append(
             f"<div>{escape(label)}</div>"
             f'<div><div style="{bar};border-radius:2px;background:{colour}"></div></div>'
-            f'<div style="text-align:right;white-space:nowrap">{escape(figure)}</div>'
+            f'<div style="text-align:right;overflow-wrap:normal">{escape(figure)}</div>'
         )
     return f'<div style="{GRID}">{"".join(rows)}</div>'

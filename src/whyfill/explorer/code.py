@@ -16,7 +16,8 @@ from whyfill.explorer.decisions import Decisions
 
 LINE_LENGTH = 88
 INDENT = "    "
-UNNAMED = "df"
+# Not "df": the code must fail, rather than fill some other frame.
+UNNAMED = "your_frame"
 
 
 def generate(
@@ -44,7 +45,7 @@ def generate(
     else:
         room = LINE_LENGTH - len(f"{target} = .data")
         statement = f"{target} = {_enclose('whyfill.impute(', arguments, ')', room)}.data"
-    note = "" if source else f"# {UNNAMED} stands for the frame that was given to explore.\n"
+    note = "" if source else f"# Put the frame that you explored in place of {UNNAMED}.\n"
     return "\n".join(sorted(writer.imports)) + f"\n\n{note}{statement}"
 
 
@@ -63,7 +64,9 @@ class _Writer:
     def literal(self, value: Any, room: int = LINE_LENGTH) -> str:
         if isinstance(value, str):
             # repr escapes all that needs it; JSON's double quotes are only nicer to read.
-            return json.dumps(value, ensure_ascii=False) if value.isprintable() else repr(str(value))
+            return (
+                json.dumps(value, ensure_ascii=False) if value.isprintable() else repr(str(value))
+            )
         if isinstance(value, Mapping):
             pairs = [f"{self.literal(key)}: {self.literal(item)}" for key, item in value.items()]
             return _enclose("{", pairs, "}", room)

@@ -46,7 +46,9 @@ class Edit:
             case "constant":
                 return f"fill {column} with {self.value}"
             case "mark":
-                return f"treat {self.subject} in {column} as {'missing' if self.value else 'a value'}"
+                return (
+                    f"treat {self.subject} in {column} as {'missing' if self.value else 'a value'}"
+                )
         cell = f"{column} in row {frame.index[self.row]}"
         return f"reset {cell}" if self.value is None else f"set {cell} to {self.value}"
 

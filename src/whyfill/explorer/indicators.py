@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from whyfill.frames import is_polars
 from whyfill.result import Result
 
 SUFFIX = "_was_missing"
@@ -30,4 +31,6 @@ def with_indicators(result: Result) -> Any:
         while name in data.columns or name in indicators:
             name += "_"
         indicators[name] = gaps.to_numpy()
+    if is_polars(data):
+        return data.with_columns(**indicators)
     return pd.concat([data, pd.DataFrame(indicators, index=data.index)], axis=1)

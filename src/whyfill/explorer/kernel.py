@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from whyfill.explorer.session import Session
 from whyfill.explorer.variables import namespace, own_variables
 
 if TYPE_CHECKING:
     from whyfill.explorer.widget import Explorer
 
 # Gaps are counted after every cell that runs, so large frames are only sampled.
-MOST_CELLS_COUNTED = 200_000
+MOST_CELLS_COUNTED = 500_000
 
 _tabs: dict[str, Explorer] = {}
 
@@ -45,6 +44,7 @@ def open_tab(name: str, saved: str) -> Answer:
     The explorer is kept for as long as the variable holds the same data, so that it survives a
     reload of the page. A new one takes over the `saved` decisions.
     """
+    from whyfill.explorer.session import Session
     from whyfill.explorer.widget import Explorer
 
     frame = namespace().get(name)
@@ -73,7 +73,8 @@ def _describe(name: str, frame: Any) -> dict[str, Any]:
     estimated = False
     if isinstance(frame, pd.DataFrame):
         estimated = frame.size > MOST_CELLS_COUNTED
-        sample = frame.sample(MOST_CELLS_COUNTED // columns, replace=True, random_state=0) if estimated else frame
+        counted = max(1, MOST_CELLS_COUNTED // max(columns, 1))
+        sample = frame.sample(counted, replace=True, random_state=0) if estimated else frame
         missing = round(sample.isna().to_numpy().sum() * rows / max(len(sample), 1))
     else:
         missing = sum(series.null_count() for series in frame)

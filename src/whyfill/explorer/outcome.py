@@ -9,6 +9,7 @@ import pandas as pd
 
 from whyfill.arrays import Bools, Ints
 from whyfill.explorer.decisions import Decisions, Edit
+from whyfill.frames import to_pandas
 from whyfill.model import Model
 from whyfill.result import Result
 
@@ -31,7 +32,7 @@ class Outcome:
         self.result = unedited
         for (row, column), value in decisions.overrides.items():
             self.result = self.result.override(position=row, column=column, value=value)
-        self.data: pd.DataFrame = self.result.data
+        self.data = to_pandas(self.result.data).copy(deep=False)
         self.missing: Bools = self.result.missing.to_numpy(bool)
         self.filled: Bools = self.result.filled.to_numpy(bool)
         self.changed = np.zeros_like(self.missing)

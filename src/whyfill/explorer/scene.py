@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+
 MOST_NODES = 30
-EDGES_PER_NODE = 1.5
-EDGES_ALWAYS_SHOWN = 16
+# Keeps unrelated columns in one graph, and so on one ring.
+FAINTEST_PULL = 0.002
 
 
 class Arrow(NamedTuple):
@@ -28,14 +29,20 @@ class Scene:
     arrows: tuple[Arrow, ...]
     hub: int | None = None
 
-    @property
-    def threshold(self) -> float:
-        """The strength, in whole percent, below which arrows are hidden at first."""
-        room = max(EDGES_ALWAYS_SHOWN, int(EDGES_PER_NODE * len(self.nodes)))
-        strengths = sorted((arrow.strength for arrow in self.arrows), reverse=True)
-        if len(strengths) <= room:
-            return 0.0
-        return min(math.floor(100 * strengths[room] + 1), math.floor(100 * strengths[0])) / 100
+    def ring(self) -> list[int]:
+        """Return the nodes around the hub, in an order that puts related columns side by side."""
+        nodes = [node for node in self.nodes if node != self.hub]
+        if len(nodes) <= 3:
+            return nodes
+        place = {node: at for at, node in enumerate(nodes)}
+        pull = np.full((len(nodes), len(nodes)), FAINTEST_PULL)
+        for source, target, strength, _, _ in self.arrows:
+            if self.hub not in (source, target):
+                ends = [place[source], place[target]]
+                pull[ends, ends[::-1]] = max(pull[*ends], strength**2)
+        # The Laplacian's two smoothest modes lay a graph out in the plane; angles give the order.
+        modes = np.linalg.eigh(np.diag(pull.sum(axis=1)) - pull).eigenvectors
+        return [nodes[at] for at in np.argsort(np.arctan2(modes[:, 1], modes[:, 2]), kind="stable")]
 
 
 def arrows_of(associations: Iterable[Mapping[str, Any]]) -> list[Arrow]:

@@ -4,18 +4,26 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Mapping
-from typing import Any
+from copy import copy
+from typing import Any, NamedTuple
 
 from whyfill.api import fit
+from whyfill.columns import Table
 from whyfill.explorer import code
 from whyfill.explorer.decisions import Decisions, Edit, decide, plain_options
 from whyfill.explorer.outcome import Outcome
 from whyfill.explorer.saving import Archive
-from whyfill.frames import to_pandas
+from whyfill.frames import is_polars, to_pandas
 from whyfill.model import Model
 
 # Enough to undo a few changes of method or type without fitting again.
 KEPT_FITS = 3
+
+
+class Fit(NamedTuple):
+    options: dict[str, Any]
+    model: Model
+    table: Table
 
 
 class Session:
@@ -29,28 +37,32 @@ class Session:
         self, df: Any, name: str | None, options: Mapping[str, Any], saved: str = ""
     ) -> None:
         self.frame, self.name = to_pandas(df).copy(), name
+        self._given = copy(df) if is_polars(df) else self.frame
         self._options = plain_options(self.frame, options)
         self._archive = Archive(self.frame)
         self.edits: tuple[Edit, ...] = ()
         self.undone: tuple[Edit, ...] = ()
         self.notices: list[str] = []
         self.outcome: Outcome | None = None
-        self._fits: list[tuple[dict[str, Any], Model]] = []
+        self._fits: list[Fit] = []
         self._editing, self._settling = threading.Lock(), threading.Lock()
         if saved:
             self.edits, lost = self._archive.restore(saved)
             if lost:
                 self.notices.append(f"The table has changed, so {lost} of your decisions lapsed.")
+        self._restored = (self.edits, saved)
 
     @property
     def decisions(self) -> Decisions:
         return decide(self.frame, self._options, self.edits)
 
     def holds(self, df: Any) -> bool:
-        return bool(self.frame.equals(to_pandas(df)))
+        return type(df) is type(self._given) and bool(self._given.equals(df))
 
     def saved(self) -> str:
-        return self._archive.save(self.edits)
+        """Until the next edit, this keeps any decisions that lapsed: their table may come back."""
+        edits, text = self._restored
+        return text if edits == self.edits else self._archive.save(self.edits)
 
     def code(self, target: str, *, indicators: bool = False) -> str:
         return code.generate(self.decisions, self.frame.index, self.name, target, indicators)
@@ -102,17 +114,19 @@ class Session:
         if last is not None and last.edits == edits:
             return last
         decisions = decide(self.frame, self._options, edits)
-        fitted = self._fitted(decisions.fit_options)
-        if last and last.model.plan is fitted.plan and last.decisions.selectors == decisions.selectors:
+        _, fitted, table = self._fit(decisions.fit_options)
+        same_fit = last is not None and last.model.plan is fitted.plan
+        if last and same_fit and last.decisions.selectors == decisions.selectors:
             model, unedited = last.model, last.unedited
         else:
             model = fitted.toggled(decisions.selectors)
-            unedited = model.impute(self.frame)
+            unedited = model.fill(self.frame, table, given=self._given)
         return Outcome(edits, decisions, model, unedited, last)
 
-    def _fitted(self, options: dict[str, Any]) -> Model:
-        model = next((model for known, model in self._fits if known == options), None)
-        model = model or fit(self.frame, **options)
-        others = [kept for kept in self._fits if kept[1] is not model]
-        self._fits = [(options, model), *others][:KEPT_FITS]
-        return model
+    def _fit(self, options: dict[str, Any]) -> Fit:
+        found = next((kept for kept in self._fits if kept.options == options), None)
+        if found is None:
+            model = fit(self.frame, **options)
+            found = Fit(options, model, model.schema.encode(self.frame))
+        self._fits = [found, *(kept for kept in self._fits if kept is not found)][:KEPT_FITS]
+        return found

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,6 @@ from anywidget import AnyWidget
 from traitlets import Bool, Dict, List, Unicode
 
 from whyfill.explorer import variables
-from whyfill.explorer.code import UNNAMED
 from whyfill.explorer.decisions import Edit
 from whyfill.explorer.indicators import with_indicators
 from whyfill.explorer.presenter import Presenter, explain_failure
@@ -51,7 +51,9 @@ class Explorer(AnyWidget):
     flagged = Dict(default_value=None, allow_none=True).tag(sync=True)
     change = Unicode().tag(sync=True)
     problem = Unicode().tag(sync=True)
-    selection = Dict({"show": "cell", "row": None, "column": None, "association": None}).tag(sync=True)
+    selection = Dict({"show": "cell", "row": None, "column": None, "association": None}).tag(
+        sync=True
+    )
     variable = Unicode().tag(sync=True, echo_update=False)
     indicators = Bool().tag(sync=True)
 
@@ -59,9 +61,8 @@ class Explorer(AnyWidget):
         self.session, self._table = session, TableView(session.frame)
         self._presenter = Presenter(session, self)
         self._answering = ThreadPoolExecutor(ANSWERING_THREADS, "whyfill")
-        name = session.name or UNNAMED
-        self._default_variable = f"{name}_filled"
-        super().__init__(shape=self._table.shape(name), variable=self._default_variable)
+        self._default_variable = f"{session.name}_filled" if session.name else "filled"
+        super().__init__(shape=self._table.shape(session.name), variable=self._default_variable)
         self.on_msg(self._receive)
         self.observe(lambda _: self._presenter.redraw(), "selection")
         self.observe(lambda _: self._presenter.show_choices(), ["variable", "indicators"])
@@ -84,7 +85,7 @@ class Explorer(AnyWidget):
     def write(self, name: str, overwrite: bool = False) -> None:
         """Put a copy of the filled frame into the kernel as the variable `name`."""
         result = self.result
-        data = with_indicators(result) if self.indicators else result.data.copy()
+        data = with_indicators(result) if self.indicators else copy(result.data)
         variables.assign(name, data, overwrite=overwrite)
         self.change = f"Wrote {name}: {data.shape[0]:,} rows and {data.shape[1]:,} columns."
 
@@ -102,7 +103,9 @@ class Explorer(AnyWidget):
             # These are quick, and their order matters.
             self._reply(request["id"], lambda: self._command(name, arguments))
         else:
-            self._answering.submit(self._reply, request["id"], lambda: self._answer(name, arguments))
+            self._answering.submit(
+                self._reply, request["id"], lambda: self._answer(name, arguments)
+            )
 
     def _reply(self, id_: str, work: Callable[[], Any]) -> None:
         try:

@@ -1,5 +1,8 @@
 import type { Core } from "cytoscape";
-import type { Selection } from "../protocol";
+import type { Selection, Use } from "../protocol";
+
+const ARROWS_PER_NODE = 1.2;
+const ARROWS_ALWAYS_DRAWN = 16;
 
 export interface EdgeData {
   association: string;
@@ -12,30 +15,54 @@ export interface EdgeData {
 export interface Emphasis {
   selection: Selection;
   /** The associations that filled the selected cell. */
-  used?: string[];
+  used?: Use[];
   threshold: number;
   enabled: (id: string) => boolean;
 }
 
-/** Shows, hides and highlights the graph's parts. Returns the edges left in view. */
-export function mark(cy: Core, { selection, used = [], threshold, enabled }: Emphasis): EdgeData[] {
+/** Of the arrows from one column to another, the one that stands for them all. */
+function leading(cy: Core): Set<EdgeData> {
+  // Slopes by group refine a plainer association, and their strength includes that one's.
+  const rank = ({ kind, strength }: EdgeData) => strength - Number(kind === "CAT-NUM-NUM");
+  const best = new Map<string, EdgeData>();
+  for (const data of cy.edges().map((edge) => edge.data() as EdgeData)) {
+    const pair = `${data.from} ${data.to}`;
+    if (!best.has(pair) || rank(data) > rank(best.get(pair)!)) best.set(pair, data);
+  }
+  return new Set(best.values());
+}
+
+/** The least strength, in whole percent, at which the graph is not a hairball. */
+export function clearThreshold(cy: Core): number {
+  const room = Math.max(ARROWS_ALWAYS_DRAWN, Math.floor(ARROWS_PER_NODE * cy.nodes().length));
+  const percents = [...leading(cy)].map(({ strength }) => Math.floor(100 * strength));
+  percents.sort((a, b) => b - a);
+  return percents.length <= room ? 0 : Math.min(percents[room] + 1, percents[0]) / 100;
+}
+
+/** Shows, hides and highlights the graph's parts. Returns the kinds of the arrows left in view. */
+export function mark(cy: Core, { selection, used = [], threshold, enabled }: Emphasis): string[] {
   const { show, column, association } = selection;
-  const shown: EdgeData[] = [];
+  const weights = new Map(used.map(({ id, weight }) => [id, weight]));
+  const leaders = leading(cy);
+  const kinds = new Set<string>();
   cy.batch(() => {
     cy.nodes().forEach((node) => void node.toggleClass("selected", node.data("column") === column));
     cy.edges().forEach((edge) => {
       const data = edge.data() as EdgeData;
-      const inColumn = show === "column" && (data.from === column || data.to === column);
+      const inColumn = data.from === column || data.to === column;
       const selected = data.association === association;
-      const lit = inColumn || (show !== "column" && used.includes(data.association));
+      const lit = show === "column" ? inColumn : weights.has(data.association);
       const off = !enabled(data.association);
-      const hidden = !(lit || selected || off || data.strength >= threshold);
+      const hidden = !(lit || selected || off || (leaders.has(data) && data.strength >= threshold));
       const faint = !lit && (show === "column" ? column !== null : used.length > 0);
       for (const [name, on] of Object.entries({ selected, lit, off, hidden, faint })) {
         edge.toggleClass(name, on);
       }
-      if (!hidden) shown.push(data);
+      const weight = show === "column" ? data.strength : weights.get(data.association);
+      if (lit && edge.data("weight") !== weight) edge.data("weight", weight);
+      if (!hidden) kinds.add(data.kind);
     });
   });
-  return shown;
+  return [...kinds].sort();
 }

@@ -1,17 +1,16 @@
 import type { Core, EventObjectEdge, EventObjectNode } from "cytoscape";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { percent } from "../../format";
 import { Kind } from "../controls";
 import { useEnabled, useKernel, useSize, useTrait } from "../hooks";
 import type { Kernel } from "../kernel";
-import { type EdgeData, mark } from "./marks";
+import type { Use } from "../protocol";
+import { clearThreshold, type EdgeData, mark } from "./marks";
 import { useCytoscape } from "./mount";
-import { place, zoomBy } from "./place";
+import { bend, place, zoomBy } from "./place";
 import { stylesheet, useTheme } from "./style";
 
-const CROWD = 12;
-
-export function GraphPane({ hidden, used }: { hidden: boolean; used?: string[] }) {
+export function GraphPane({ hidden, used }: { hidden: boolean; used?: Use[] }) {
   const kernel = useKernel();
   const graph = useTrait("graph");
   const fills = useTrait("fills");
@@ -23,8 +22,9 @@ export function GraphPane({ hidden, used }: { hidden: boolean; used?: string[] }
   const { width, height } = useSize(canvas);
   const cy = useCytoscape(canvas, graph?.widget);
   const [chosen, setChosen] = useState<number | null>(null);
-  const [shown, setShown] = useState<EdgeData[]>([]);
-  const threshold = chosen ?? graph?.threshold ?? 0;
+  const [kinds, setKinds] = useState<string[]>([]);
+  const clear = useMemo(() => (cy ? clearThreshold(cy) : 0), [cy]);
+  const threshold = chosen ?? clear;
 
   const badges = fills?.columns.map(({ type, missing }) => ({
     type,
@@ -33,14 +33,15 @@ export function GraphPane({ hidden, used }: { hidden: boolean; used?: string[] }
   useLayoutEffect(() => {
     if (!cy || !badges) return;
     cy.nodes().forEach((node) => void node.data(badges[node.data("column") as number]));
-    cy.style(stylesheet(canvas.current!, cy.nodes().length > CROWD));
+    cy.style(stylesheet(canvas.current!));
   }, [cy, theme, JSON.stringify(badges)]);
   useLayoutEffect(() => void (cy && listen(cy, kernel)), [cy]);
   useLayoutEffect(() => void (cy && width && place(cy, width, height)), [cy, width, height]);
-  useLayoutEffect(
-    () => setShown(cy ? mark(cy, { selection, used, threshold, enabled }) : []),
-    [cy, selection, used, threshold, enabled],
-  );
+  useLayoutEffect(() => {
+    if (!cy) return;
+    setKinds(mark(cy, { selection, used, threshold, enabled }));
+    bend(cy);
+  }, [cy, selection, used, threshold, enabled]);
 
   const nodes = cy?.nodes().length ?? shape.columns.length;
   return (
@@ -48,6 +49,18 @@ export function GraphPane({ hidden, used }: { hidden: boolean; used?: string[] }
       {/* Cytoscape remembers where its canvas is, and a notebook moves it without telling. */}
       <div class="wf-canvas" ref={canvas} onPointerEnter={() => cy?.resize()} />
       {!cy && <p class="wf-hint">Looking for associations…</p>}
+      {cy && nodes < shape.columns.length && (
+        <div class="wf-scope">
+          <div class="wf-hint">
+            {nodes} of {shape.columns.length} columns
+          </div>
+          {graph?.hub !== null && (
+            <button class="wf-link" onClick={() => kernel.selectNothing()}>
+              Overview
+            </button>
+          )}
+        </div>
+      )}
       {cy && (
         <div class="wf-zoom">
           <button class="wf-icon" aria-label="Zoom in" onClick={() => zoomBy(cy, 1.3)}>
@@ -63,16 +76,11 @@ export function GraphPane({ hidden, used }: { hidden: boolean; used?: string[] }
       )}
       <div class="wf-legend wf-line" aria-label="Legend">
         <div class="wf-line">
-          {[...new Set(shown.map(({ kind }) => kind))].sort().map((kind) => (
+          {kinds.map((kind) => (
             <Kind kind={kind} />
           ))}
           <span class="wf-kind wf-dashed">off</span>
           <span class="wf-ring">missing</span>
-          {nodes < shape.columns.length && (
-            <span class="wf-hint">
-              {nodes} of {shape.columns.length} columns
-            </span>
-          )}
         </div>
         <label title="Weaker arrows are drawn only for the selected column or cell">
           Strength ≥
@@ -106,7 +114,7 @@ function listen(cy: Core, kernel: Kernel): void {
     }),
   );
   cy.on("tap", ({ target }) => {
-    if (target === cy) kernel.select({ row: null, column: null, association: null });
+    if (target === cy) kernel.selectNothing();
   });
   cy.on("mouseover mouseout", "node, edge", ({ target, type }: EventObjectEdge) => {
     const over = type === "mouseover";

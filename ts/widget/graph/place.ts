@@ -1,28 +1,63 @@
-import type { Core, NodeSingular } from "cytoscape";
+/** Columns stand on two arcs with their names outside, so that no arrow crosses a name. */
 
-const MARGIN = { x: 62, y: 38 };
-// The room that a node and its label need. With less, the graph is drawn larger and zoomed out.
-const ROOM = { x: 98, y: 46 };
-const FLATTEST = 2.4;
+import type { Core } from "cytoscape";
 
-/** Stretches the kernel's positions, which run from 0 to 1, over a pane of this size. */
+const NODE = { smallest: 19, largest: 38 };
+const MARGIN = 10;
+const WIDEST_NAME = 170;
+// The ring's greatest width as a multiple of its height, and how far round its arcs reach.
+const FLATTEST = 1.7;
+const CLOSURE = 0.92;
+const BETWEEN_ARROWS = 13;
+
+/** Spreads the nodes over a pane of this size, zooming out only if they cannot fit. */
 export function place(cy: Core, width: number, height: number): void {
-  const across = cy.nodes().map((node) => node.data("x") as number);
-  const down = cy.nodes().map((node) => node.data("y") as number);
-  const rows = new Set(down.map((y) => y.toFixed(3))).size;
-  const needed = {
-    x: Math.ceil(across.length / Math.max(rows, 1)) * ROOM.x + MARGIN.x,
-    y: (rows - 1) * ROOM.y + 2 * MARGIN.y,
-  };
-  const zoom = Math.min(1, width / needed.x, height / needed.y);
-  const span = { x: width / zoom - 2 * MARGIN.x, y: height / zoom - 2 * MARGIN.y };
-  span.x = Math.min(span.x, Math.max(span.y * FLATTEST, needed.x));
+  const count = cy.nodes().filter((node) => node.data("slot") !== null).length;
+  const onRight = Math.ceil(count / 2);
+  const zoom = Math.min(1, (height - 2 * MARGIN) / (onRight * (NODE.smallest + 1)));
+  const [across, down] = [width / zoom - 2 * MARGIN, height / zoom - 2 * MARGIN];
+  const size = Math.min(NODE.largest, down / onRight - 1);
+  const room = Math.min(WIDEST_NAME, across / 4.6);
+  const tall = Math.min(down - size, across) / 2;
+  const wide = Math.min((across - size) / 2 - room, tall * FLATTEST);
+
   cy.resize();
-  cy.nodes().positions((_: NodeSingular, at: number) => ({
-    x: (across[at] - 0.5) * span.x,
-    y: (down[at] - 0.5) * span.y,
-  }));
+  cy.batch(() =>
+    cy.nodes().forEach((node) => {
+      const slot = node.data("slot") as number | null;
+      if (slot === null) {
+        node.data({ side: "center", size: NODE.largest, room }).position({ x: 0, y: 0 });
+        return;
+      }
+      const [sign, at, of] =
+        slot < onRight ? [1, slot, onRight] : [-1, slot - onRight, count - onRight];
+      const y = of > 1 ? sign * ((2 * at) / (of - 1) - 1) : 0;
+      const x = sign * Math.sqrt(1 - (CLOSURE * y) ** 2);
+      node.data({ side: sign > 0 ? "right" : "left", size, room });
+      node.position({ x: x * wide, y: y * tall });
+    }),
+  );
   cy.viewport({ zoom, pan: { x: width / 2, y: height / 2 } });
+  bend(cy);
+}
+
+/** Curves the arrows in view towards the middle, and apart from others between the same nodes. */
+export function bend(cy: Core): void {
+  const lanes = new Map<string, number>();
+  cy.batch(() =>
+    cy.edges().forEach((edge) => {
+      if (edge.hasClass("hidden")) return;
+      const [from, to] = [edge.source().position(), edge.target().position()];
+      const length = Math.hypot(to.x - from.x, to.y - from.y) || 1;
+      const toMiddle = (from.x * to.y - from.y * to.x) / length;
+      const inward = Math.sign(toMiddle) * Math.min(0.5 * Math.abs(toMiddle), 45 + length / 8);
+      const pair = `${edge.source().id()} ${edge.target().id()}`;
+      const lane = lanes.get(pair) ?? 0;
+      lanes.set(pair, lane + 1);
+      const curve = inward + (lane + 0.7) * BETWEEN_ARROWS;
+      if (edge.data("curve") !== curve) edge.data("curve", curve);
+    }),
+  );
 }
 
 export function zoomBy(cy: Core, factor: number): void {

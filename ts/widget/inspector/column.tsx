@@ -9,6 +9,7 @@ export function Column({ column }: { column: number }) {
   const { name } = useTrait("shape").columns[column];
   const fills = useTrait("fills")?.columns[column];
   const cause = useTrait("diagnosis")[column]?.cause;
+  const sources = useTrait("associations").filter(({ target }) => target === column);
   const { answer, error } = useAnswer("column", fills ? { column } : null);
   return (
     <>
@@ -43,7 +44,7 @@ export function Column({ column }: { column: number }) {
       </dl>
       <Suspects column={column} />
       {answer ? <Figures figures={answer} /> : <Waiting error={error} />}
-      <Sources title="Filled from" keep={({ target }) => target === column} />
+      <Sources title="Filled from" ids={sources.map(({ id }) => id)} />
     </>
   );
 }

@@ -1,13 +1,15 @@
 import { Kind, Meter, sourceNames, Switch } from "../controls";
 import { useEnabled, useKernel, useTrait } from "../hooks";
-import type { Association } from "../protocol";
 
 /** Associations into one column, each with its switch. */
-export function Sources({ title, keep }: { title: string; keep: (one: Association) => boolean }) {
+export function Sources({ title, ids }: { title: string; ids: string[] }) {
   const kernel = useKernel();
   const shape = useTrait("shape");
   const enabled = useEnabled();
-  const sources = useTrait("associations").filter(keep);
+  const associations = useTrait("associations");
+  const sources = [...new Set(ids)].flatMap(
+    (id) => associations.find((one) => one.id === id) ?? [],
+  );
   if (!sources.length) return null;
   return (
     <>
@@ -25,7 +27,7 @@ export function Sources({ title, keep }: { title: string; keep: (one: Associatio
                 </button>
               </td>
               <td>
-                <Kind kind={source.kind} />
+                <Kind kind={source.kind} bare />
               </td>
               <td>
                 <Meter share={source.strength} />

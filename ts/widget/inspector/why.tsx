@@ -23,7 +23,7 @@ export function Why({ answer, error }: Answer<CellAnswer>) {
           <div dangerouslySetInnerHTML={{ __html: answer.html }} />
           <Override cell={answer} />
           {answer.similar && <Similar {...answer.similar} />}
-          <Sources title="Associations used" keep={({ id }) => answer.associations.includes(id)} />
+          <Sources title="Associations used" ids={answer.used.map(({ id }) => id)} />
         </>
       )}
     </div>

@@ -1,51 +1,68 @@
 import { ActionSelect, ErrorBesidePlain, GapCount, Suspects, TypeSelect } from "../column-controls";
 import { useKernel, useTrait } from "../hooks";
+import { List } from "./list";
+
+const HEADINGS = {
+  name: "Column",
+  type: "Type",
+  missing: "Gaps",
+  ratio: "Error vs plain fill",
+  action: "Action",
+};
 
 export function ColumnsPane() {
   const kernel = useKernel();
-  const { columns } = useTrait("shape");
+  const fills = useTrait("fills");
+  const errors = useTrait("errors");
+  const choices = useTrait("choices");
   const diagnosis = useTrait("diagnosis");
   const selected = useTrait("selection").column;
+  const entries = useTrait("shape").columns.map(({ name }, column) => ({
+    column,
+    name,
+    type: fills?.columns[column].type ?? "",
+    missing: fills?.columns[column].missing ?? 0,
+    ratio: errors[column]?.ratio ?? -1,
+    action: choices.columns[column].action,
+    cause: diagnosis[column]?.cause ?? "",
+  }));
+
   return (
-    <div class="wf-pane">
-      <table class="wf-list wf-columns" aria-label="Columns">
-        <thead>
-          <tr>
-            <th>Column</th>
-            <th>Type</th>
-            <th>Gaps</th>
-            <th title="On held-out cells, beside that of filling with the mean or the mode">
-              Error vs plain fill
-            </th>
-            <th>Action</th>
-          </tr>
-        </thead>
-        <tbody>
-          {columns.map(({ name }, column) => (
-            <tr aria-current={column === selected} onClick={() => kernel.selectColumn(column)}>
-              <td class="wf-name">
-                <button title={name}>{name}</button>
-                <div class="wf-hint" title={diagnosis[column]?.cause}>
-                  {diagnosis[column]?.cause}
-                </div>
-                <Suspects column={column} />
-              </td>
-              <td>
-                <TypeSelect column={column} />
-              </td>
-              <td>
-                <GapCount column={column} />
-              </td>
-              <td>
-                <ErrorBesidePlain column={column} />
-              </td>
-              <td>
-                <ActionSelect column={column} />
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
+    <List
+      label="Columns"
+      placeholder="Find a column, type or cause"
+      headings={HEADINGS}
+      entries={entries}
+      text={({ name, type, cause }) => `${name} ${type} ${cause}`}
+    >
+      {({ column, name, cause }) => (
+        <tr
+          key={column}
+          class="wf-column"
+          aria-current={column === selected}
+          onClick={() => kernel.selectColumn(column)}
+        >
+          <td class="wf-name">
+            <button title={name}>{name}</button>
+            <div class="wf-hint" title={cause}>
+              {cause}
+            </div>
+            <Suspects column={column} />
+          </td>
+          <td>
+            <TypeSelect column={column} />
+          </td>
+          <td>
+            <GapCount column={column} />
+          </td>
+          <td>
+            <ErrorBesidePlain column={column} />
+          </td>
+          <td>
+            <ActionSelect column={column} />
+          </td>
+        </tr>
+      )}
+    </List>
   );
 }

@@ -2,21 +2,34 @@ import type { Shape } from "../protocol";
 
 export const ROW_HEIGHT = 24;
 export const HEADER_HEIGHT = 28;
-const CHARACTER_WIDTH = 7.2;
 const CELL_PADDING = 26;
+const HEADER_PADDING = 38;
+const WIDEST = 230;
 // Browsers cap an element's height (Firefox near 17 million pixels), so taller tables are scaled.
 const TALLEST = 15_000_000;
 // Rows and columns are fetched in blocks, so that most scrolling needs nothing new.
 const ROW_BLOCK = 20;
 const COLUMN_BLOCK = 4;
 
-export const widthOf = (characters: number): number =>
-  Math.ceil(characters * CHARACTER_WIDTH + CELL_PADDING);
+/** The width that the row labels need, then each column, in the font of `element`. */
+export function columnWidths(shape: Shape, element: Element): number[] {
+  const pen = document.createElement("canvas").getContext("2d")!;
+  const { fontSize, fontFamily } = getComputedStyle(element);
+  const measure = (text: string, font: string) => {
+    pen.font = `${font} ${fontFamily}`;
+    // The table's digits are all as wide as a zero.
+    return pen.measureText(text.replace(/\d/g, "0")).width;
+  };
+  return [{ name: "", longest: shape.longest_label }, ...shape.columns].map(({ name, longest }) => {
+    const cell = measure(longest, fontSize) + CELL_PADDING;
+    const header = measure(name, "600 12px") + HEADER_PADDING;
+    return Math.ceil(Math.min(Math.max(cell, header), WIDEST));
+  });
+}
 
 /** The left edge of each column, then the right edge of the last, spread over any spare width. */
-export function columnEdges(shape: Shape, available: number): number[] {
-  const edges = [widthOf(shape.index_width)];
-  const widths = shape.columns.map(({ width }) => widthOf(width));
+export function columnEdges([labels, ...widths]: number[], available: number): number[] {
+  const edges = [labels];
   const spare = available - widths.reduce((sum, width) => sum + width, edges[0]);
   const extra = Math.min(Math.max(Math.floor(spare / widths.length), 0), 80);
   for (const width of widths) edges.push(edges.at(-1)! + width + extra);

@@ -5,6 +5,7 @@ import type { Listing } from "../protocol";
 import {
   columnEdges,
   columnsInView,
+  columnWidths,
   HEADER_HEIGHT,
   reveal,
   ROW_HEIGHT,
@@ -26,7 +27,10 @@ export function Grid({ listing, onTotal }: { listing: Listing; onTotal: (rows: n
   const cursorId = useMemo(() => `wf-cursor-${Math.random().toString(36).slice(2)}`, []);
 
   const viewport = Math.max(size.height - HEADER_HEIGHT, 0);
-  const edges = useMemo(() => columnEdges(shape, size.width), [shape, size.width]);
+  const edges = useMemo(
+    () => columnEdges(columnWidths(shape, scroller.current ?? document.body), size.width),
+    [shape, size.width],
+  );
   const { height, pace } = scrollRange(total, viewport);
   const top = scroll.top * pace;
   const columns = columnsInView(edges, scroll.left, size.width);

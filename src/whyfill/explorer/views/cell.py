@@ -21,20 +21,30 @@ def cell(table: TableView, outcome: Outcome, row: int, column: int) -> dict[str,
         "mark": own["cells"][0]["mark"],
         "flag": outcome.flags.get(column, {}).get(row),
         "html": None,
-        "associations": [],
+        "used": [],
         "similar": None,
     }
     if outcome.missing[row, column]:
         name = outcome.model.schema.columns[column].name
         explanation = outcome.result.explain(position=row, column=name)
         answer["html"] = explanation._repr_html_()
-        answer["associations"] = [t.association for t in explanation.terms if t.association]
+        answer["used"] = _used(explanation)
         if similar := _similar_rows(outcome, explanation):
             sources = [outcome.model.schema.position(name) for name in explanation.sources]
             shown = [column, *sources[:MOST_SOURCES_SHOWN]]
             rows = table.rows(outcome, [row, *similar], shown)
             answer["similar"] = {"columns": shown, "rows": rows}
     return answer
+
+
+def _used(explanation: Explanation) -> list[dict[str, Any]]:
+    """List the associations behind a fill, each with its effect as a share of the largest."""
+    terms = [term for term in explanation.terms if term.association]
+    largest = explanation.baseline is not None and max((abs(t.effect) for t in terms), default=0)
+    return [
+        {"id": term.association, "weight": float(abs(term.effect) / largest) if largest else 1}
+        for term in terms
+    ]
 
 
 def _similar_rows(outcome: Outcome, explanation: Explanation) -> list[int]:

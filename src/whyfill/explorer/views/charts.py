@@ -70,7 +70,9 @@ def histogram(x: Variable) -> Chart:
         # Bins that span whole steps keep stepped values from showing as a comb.
         step = float(np.diff(distinct).min())
         width = np.ceil((np.ptp(distinct) + step) / MOST_BINS / step) * step
-        edges = distinct[0] - step / 2 + width * np.arange((np.ptp(distinct) + step / 2) // width + 2)
+        edges = (
+            distinct[0] - step / 2 + width * np.arange((np.ptp(distinct) + step / 2) // width + 2)
+        )
     observed, filled = (
         (np.histogram(x.values[rows], edges)[0] / rows.sum()).tolist() if rows.any() else []
         for rows in (x.observed, x.filled)

@@ -14,7 +14,7 @@ from whyfill.model import Model
 from whyfill.progress import track
 
 MOST_ERRORS_TOLD = 2
-FIRST_ROWS_WITH_GAPS = 5
+OPENING_ROWS, OPENING_COLUMNS = 8, 8
 
 
 def choices(session: Session) -> dict[str, Any]:
@@ -55,12 +55,20 @@ def fills(outcome: Outcome) -> dict[str, Any]:
 
 
 def first_cell(outcome: Outcome) -> dict[str, Any] | None:
-    """Choose a fill to open on: near the top, in a row with much to go by."""
-    rows = np.flatnonzero(outcome.filled.any(axis=1))[:FIRST_ROWS_WITH_GAPS]
+    """Choose a fill to open on: near the top left, well predicted, in a row with much to go by."""
+    rows = np.flatnonzero(outcome.filled.any(axis=1))[:OPENING_ROWS]
     if not len(rows):
         return None
+
+    def dullness(at: int) -> tuple[bool, float]:
+        column = outcome.model.schema.columns[at]
+        error, plain = outcome.model.expected_error(column.name)
+        return column.is_label, error / plain if error >= 0 and plain > 0 else np.inf
+
+    candidates = np.flatnonzero(outcome.filled[rows].any(axis=0))[:OPENING_COLUMNS]
+    column = min(candidates.tolist(), key=dullness)
+    rows = rows[outcome.filled[rows, column]]
     row = int(rows[outcome.missing[rows].sum(axis=1).argmin()])
-    column = int(outcome.filled[row].argmax())
     return {"show": "cell", "row": row, "column": column, "association": None}
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,9 +14,6 @@ from whyfill.explorer.outcome import Outcome
 from whyfill.explorer.views.text import spell, usual_decimals
 
 SAMPLED_ROWS = 60
-WIDEST = 28
-# A header has smaller type than the cells, and a glyph for the datatype.
-HEADER_SCALE, GLYPH_WIDTH = 0.95, 2
 
 
 class TableView:
@@ -29,17 +26,15 @@ class TableView:
         self._decimals = [usual_decimals(series) for _, series in self._sample.items()]
         self._listed: tuple[Any, Ints] | None = None
 
-    def shape(self, name: str) -> dict[str, Any]:
-        columns = []
-        for (label, series), decimals in zip(self._sample.items(), self._decimals, strict=True):
-            widths = [len(spell(value, decimals)) for value in series.array]
-            header = HEADER_SCALE * len(str(label)) + GLYPH_WIDTH
-            columns.append({"name": str(label), "width": min(max(4, header, *widths), WIDEST)})
-        labels = [len(spell(label)) for label in self._sample.index]
+    def shape(self, name: str | None) -> dict[str, Any]:
+        columns = [
+            {"name": str(label), "longest": _longest(series.array, decimals)}
+            for (label, series), decimals in zip(self._sample.items(), self._decimals, strict=True)
+        ]
         return {
             "name": name,
             "rows": len(self._frame),
-            "index_width": min(max([2, *labels]), WIDEST),
+            "longest_label": _longest(self._sample.index),
             "columns": columns,
             "types": [str(datatype) for datatype in DataType if datatype is not DataType.EMPTY],
         }
@@ -89,6 +84,10 @@ class TableView:
             rows = _list_rows(outcome, **listing) if outcome else np.arange(len(self._frame))
             self._listed = kept = (key, rows)
         return kept[1]
+
+
+def _longest(values: Iterable[Any], decimals: int | None = None) -> str:
+    return max((spell(value, decimals) for value in values), key=len, default="")
 
 
 def _list_rows(outcome: Outcome, keep: str, column: int | None, uncertain_first: bool) -> Ints:
