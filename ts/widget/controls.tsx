@@ -96,15 +96,14 @@ export function Meter({ share, children }: { share: number; children?: Component
   );
 }
 
-/** A kind's colour and, unless it is `bare`, its name. */
-export function Kind({ kind, bare }: { kind: string; bare?: boolean }) {
+export function Kind({ kind }: { kind: string }) {
   return (
     <span
       class="wf-kind"
       title={`${kind}: ${KINDS[kind].meaning}`}
       style={{ "--wf-kind": KINDS[kind].colour }}
     >
-      {!bare && kind}
+      {kind}
     </span>
   );
 }

@@ -30,7 +30,8 @@ GRID = (
 
 def explanation_html(e: Explanation) -> str:
     parts = [_sentence(e)]
-    if e.baseline is not None and e.terms:
+    # An exact fill is no sum of effects, and its sentence says it all.
+    if e.baseline is not None and e.terms and e.step not in ("formula", "lookup", "rule"):
         parts.append(_section("How it adds up", _waterfall(e)))
     if len(e.probabilities) > 1:
         parts.append(_section("Probabilities", _probabilities(e)))

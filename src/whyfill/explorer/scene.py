@@ -9,8 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 MOST_NODES = 30
-# Keeps unrelated columns in one graph, and so on one ring.
-FAINTEST_PULL = 0.002
 
 
 class Arrow(NamedTuple):
@@ -30,19 +28,28 @@ class Scene:
     hub: int | None = None
 
     def ring(self) -> list[int]:
-        """Return the nodes around the hub, in an order that puts related columns side by side."""
+        """Return the nodes around the hub from the top down, on the left and the right in turn.
+
+        Related columns face each other, so that their arrows are level and long enough to click.
+        """
+        from scipy.cluster.hierarchy import leaves_list, linkage
+
         nodes = [node for node in self.nodes if node != self.hub]
-        if len(nodes) <= 3:
+        if len(nodes) <= 2:
             return nodes
         place = {node: at for at, node in enumerate(nodes)}
-        pull = np.full((len(nodes), len(nodes)), FAINTEST_PULL)
+        pull = np.zeros((len(nodes), len(nodes)))
         for source, target, strength, _, _ in self.arrows:
             if self.hub not in (source, target):
                 ends = [place[source], place[target]]
-                pull[ends, ends[::-1]] = max(pull[*ends], strength**2)
-        # The Laplacian's two smoothest modes lay a graph out in the plane; angles give the order.
-        modes = np.linalg.eigh(np.diag(pull.sum(axis=1)) - pull).eigenvectors
-        return [nodes[at] for at in np.argsort(np.arctan2(modes[:, 1], modes[:, 2]), kind="stable")]
+                pull[ends, ends[::-1]] = max(pull[*ends], strength)
+        distances = 1 - pull[np.triu_indices(len(nodes), 1)]
+        order = leaves_list(linkage(distances, "average", optimal_ordering=True))
+        for row in range(2, len(order) - 1, 2):
+            pair, left, right = order[row : row + 2], order[:row:2], order[1:row:2]
+            leftward = pull[pair][:, left].sum(axis=1) - pull[pair][:, right].sum(axis=1)
+            order[row : row + 2] = pair[np.argsort(leftward, kind="stable")]
+        return [nodes[at] for at in order]
 
 
 def arrows_of(associations: Iterable[Mapping[str, Any]]) -> list[Arrow]:

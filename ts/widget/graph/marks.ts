@@ -1,8 +1,9 @@
 import type { Core } from "cytoscape";
 import type { Selection, Use } from "../protocol";
 
-const ARROWS_PER_NODE = 1.2;
-const ARROWS_ALWAYS_DRAWN = 16;
+const ARROWS_ALWAYS_DRAWN = 20;
+
+export const isCrowded = (cy: Core): boolean => cy.nodes().length > 14;
 
 export interface EdgeData {
   association: string;
@@ -20,13 +21,15 @@ export interface Emphasis {
   enabled: (id: string) => boolean;
 }
 
-/** Of the arrows from one column to another, the one that stands for them all. */
+/** For each pair of columns, the arrow that stands for the rest: one each way if there is room. */
 function leading(cy: Core): Set<EdgeData> {
   // Slopes by group refine a plainer association, and their strength includes that one's.
   const rank = ({ kind, strength }: EdgeData) => strength - Number(kind === "CAT-NUM-NUM");
+  const crowded = isCrowded(cy);
   const best = new Map<string, EdgeData>();
   for (const data of cy.edges().map((edge) => edge.data() as EdgeData)) {
-    const pair = `${data.from} ${data.to}`;
+    const ends = [data.from, data.to];
+    const pair = String(crowded ? ends.sort() : ends);
     if (!best.has(pair) || rank(data) > rank(best.get(pair)!)) best.set(pair, data);
   }
   return new Set(best.values());
@@ -34,7 +37,7 @@ function leading(cy: Core): Set<EdgeData> {
 
 /** The least strength, in whole percent, at which the graph is not a hairball. */
 export function clearThreshold(cy: Core): number {
-  const room = Math.max(ARROWS_ALWAYS_DRAWN, Math.floor(ARROWS_PER_NODE * cy.nodes().length));
+  const room = Math.max(ARROWS_ALWAYS_DRAWN, cy.nodes().length);
   const percents = [...leading(cy)].map(({ strength }) => Math.floor(100 * strength));
   percents.sort((a, b) => b - a);
   return percents.length <= room ? 0 : Math.min(percents[room] + 1, percents[0]) / 100;

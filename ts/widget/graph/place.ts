@@ -7,16 +7,16 @@ const MARGIN = 10;
 const WIDEST_NAME = 170;
 // The ring's greatest width as a multiple of its height, and how far round its arcs reach.
 const FLATTEST = 1.7;
-const CLOSURE = 0.92;
-const BETWEEN_ARROWS = 13;
+const CLOSURE = 0.85;
+const BETWEEN_ARROWS = 11;
 
 /** Spreads the nodes over a pane of this size, zooming out only if they cannot fit. */
 export function place(cy: Core, width: number, height: number): void {
   const count = cy.nodes().filter((node) => node.data("slot") !== null).length;
-  const onRight = Math.ceil(count / 2);
-  const zoom = Math.min(1, (height - 2 * MARGIN) / (onRight * (NODE.smallest + 1)));
+  const rows = Math.ceil(count / 2);
+  const zoom = Math.min(1, (height - 2 * MARGIN) / (rows * (NODE.smallest + 1)));
   const [across, down] = [width / zoom - 2 * MARGIN, height / zoom - 2 * MARGIN];
-  const size = Math.min(NODE.largest, down / onRight - 1);
+  const size = Math.min(NODE.largest, down / rows - 1);
   const room = Math.min(WIDEST_NAME, across / 4.6);
   const tall = Math.min(down - size, across) / 2;
   const wide = Math.min((across - size) / 2 - room, tall * FLATTEST);
@@ -29,9 +29,8 @@ export function place(cy: Core, width: number, height: number): void {
         node.data({ side: "center", size: NODE.largest, room }).position({ x: 0, y: 0 });
         return;
       }
-      const [sign, at, of] =
-        slot < onRight ? [1, slot, onRight] : [-1, slot - onRight, count - onRight];
-      const y = of > 1 ? sign * ((2 * at) / (of - 1) - 1) : 0;
+      const sign = slot % 2 ? 1 : -1;
+      const y = rows > 1 ? (2 * Math.floor(slot / 2)) / (rows - 1) - 1 : 0;
       const x = sign * Math.sqrt(1 - (CLOSURE * y) ** 2);
       node.data({ side: sign > 0 ? "right" : "left", size, room });
       node.position({ x: x * wide, y: y * tall });
@@ -50,7 +49,9 @@ export function bend(cy: Core): void {
       const [from, to] = [edge.source().position(), edge.target().position()];
       const length = Math.hypot(to.x - from.x, to.y - from.y) || 1;
       const toMiddle = (from.x * to.y - from.y * to.x) / length;
-      const inward = Math.sign(toMiddle) * Math.min(0.5 * Math.abs(toMiddle), 45 + length / 8);
+      const alongside = from.x * to.x > 0;
+      const inward =
+        Math.sign(toMiddle) * Math.min(0.5 * Math.abs(toMiddle), 60) * (alongside ? 1 : 0.3);
       const pair = `${edge.source().id()} ${edge.target().id()}`;
       const lane = lanes.get(pair) ?? 0;
       lanes.set(pair, lane + 1);

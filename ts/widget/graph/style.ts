@@ -1,6 +1,7 @@
 import type { EdgeSingular, NodeSingular, StylesheetJson } from "cytoscape";
 import { useEffect, useState } from "preact/hooks";
 import { KINDS, TYPES } from "../vocabulary";
+import { isCrowded } from "./marks";
 
 /** The theme's name, which changes when Jupyter has loaded another. */
 export function useTheme(): string | undefined {
@@ -30,7 +31,8 @@ export function stylesheet(element: Element): StylesheetJson {
     (name) => css.getPropertyValue(`--wf-${name}`).trim(),
   );
   const colour = (edge: EdgeSingular) => KINDS[edge.data("kind") as string].colour;
-  const width = (edge: EdgeSingular) => 1 + 2.5 * (edge.data("strength") as number);
+  const width = (edge: EdgeSingular) =>
+    1 + (isCrowded(edge.cy()) ? 1.8 : 3) * (edge.data("strength") as number);
 
   // The type in a ring, of which the missing share is coloured.
   const badge = (node: NodeSingular) => {

@@ -3,13 +3,16 @@ import { type Answer, useKernel, useTrait } from "../hooks";
 import type { CellAnswer, Selection } from "../protocol";
 import { Column } from "./column";
 import { Evidence } from "./evidence";
+import { Summary } from "./summary";
 import { Why } from "./why";
 
 /** Everything about what is selected: a cell, its column, or an association. */
 export function Inspector({ cell }: { cell: Answer<CellAnswer> }) {
   const kernel = useKernel();
   const { show, row, column, association } = useTrait("selection");
+  const nothing = column === null && association === null;
   const tabs = {
+    ...(nothing && { [show]: "Table" }),
     ...(row !== null && { cell: "Why" }),
     ...(column !== null && { column: "Column" }),
     ...(association !== null && { association: "Evidence" }),
@@ -31,7 +34,7 @@ export function Inspector({ cell }: { cell: Answer<CellAnswer> }) {
         ) : column !== null ? (
           <Column key={column} column={column} />
         ) : (
-          <p class="wf-hint">Select a cell, a column or an arrow to learn about it.</p>
+          <Summary />
         )}
       </div>
     </section>

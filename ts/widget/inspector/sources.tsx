@@ -1,5 +1,6 @@
-import { Kind, Meter, sourceNames, Switch } from "../controls";
+import { Meter, sourceNames, Switch } from "../controls";
 import { useEnabled, useKernel, useTrait } from "../hooks";
+import { KINDS } from "../vocabulary";
 
 /** Associations into one column, each with its switch. */
 export function Sources({ title, ids }: { title: string; ids: string[] }) {
@@ -23,13 +24,10 @@ export function Sources({ title, ids }: { title: string; ids: string[] }) {
               </td>
               <td class="wf-name">
                 <button title={source.id} onClick={() => kernel.selectAssociation(source.id)}>
-                  {sourceNames(source, shape)}
+                  {sourceNames(source, shape)} <small class="wf-hint">{source.kind}</small>
                 </button>
               </td>
-              <td>
-                <Kind kind={source.kind} bare />
-              </td>
-              <td>
+              <td style={{ "--wf-accent": KINDS[source.kind].colour }}>
                 <Meter share={source.strength} />
               </td>
             </tr>
