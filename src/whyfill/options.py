@@ -11,20 +11,25 @@ import numpy as np
 import pandas as pd
 
 from whyfill.columns.table import column_positions, find_column, read_datatype
+from whyfill.gaps.rules import Rule
 
+MOST_RULES = 1000
 METHODS = ("combined", "cascade")
 
 
 @dataclass(frozen=True)
 class Options:
-    """See `whyfill.fit`. Columns are given by name."""
+    """See `whyfill.fit`. Columns are given by name.
+
+    An `order_by` of None asks for the time order to be found, and an empty one says there is none.
+    """
 
     method: str
     columns: tuple[Hashable, ...] | None
     ignore: tuple[Hashable, ...]
     types: Mapping[Hashable, str]
     na_values: Mapping[Hashable, tuple[Any, ...]]
-    rules: tuple[Any, ...]
+    rules: tuple[Rule, ...]
     disabled: tuple[Any, ...]
     fill_all: bool
     order_by: tuple[Hashable, ...] | None
@@ -78,13 +83,30 @@ def read_options(frame: pd.DataFrame, **given: Any) -> Options:
         names("ignore") or (),
         {name: str(read_datatype(name, spelled)) for name, spelled in types.items()},
         {name: _listed(values) for name, values in markers.items()},
-        _listed(given.get("rules") or ()),
+        _read_rules(given.get("rules")),
         _listed(given.get("disabled") or ()),
         bool(given.get("fill_all", False)),
         None if by_index else names("order_by"),
         names("group_by"),
         int(seed),
     )
+
+
+def _read_rules(given: Any) -> tuple[Rule, ...]:
+    rules = () if given is None else _listed(given)
+    if len(rules) > MOST_RULES:
+        raise ValueError(
+            f"There are {len(rules):,} rules, and the limit is {MOST_RULES:,}. "
+            "Join conditions with `and`, or list values with `in`."
+        )
+    for rule in rules:
+        if not isinstance(rule, Rule):
+            example = f"whyfill.require({rule if isinstance(rule, str) else 'age >= 0'!r})"
+            raise TypeError(
+                f"{rule!r} is not a rule. Make rules with whyfill.require, whyfill.constant and "
+                f"whyfill.leave, as in rules=[{example}]."
+            )
+    return rules
 
 
 def _is_list(value: object) -> bool:

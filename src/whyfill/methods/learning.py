@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from whyfill.arrays import sample_positions
+from whyfill.arrays import Ints, sample_positions
 from whyfill.associations.time_order import TimeOrder
 from whyfill.associations.time_search import find_time_order
 from whyfill.columns import Schema, Table
 from whyfill.columns.table import learn_schema
+from whyfill.gaps.not_applicable import find_gates
+from whyfill.gaps.rules.admission import admit_rules
 from whyfill.methods.combined import fit_combined
 from whyfill.methods.exact import find_exact
 from whyfill.methods.method import Method
@@ -22,18 +25,38 @@ from whyfill.threads import one_blas_thread
 MOST_SAMPLED_ROWS = 50_000
 
 
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A frame as it is understood before any association is learned."""
+
+    schema: Schema
+    table: Table
+    shuffled: Ints
+    time_order: TimeOrder | None
+    rng: np.random.Generator
+
+
+def read_table(frame: pd.DataFrame, options: Options) -> Reading:
+    schema, table = learn_schema(
+        frame, ignore=options.ignore, types=options.types, na_values=options.na_values
+    )
+    if options.rules:
+        schema, table = admit_rules(options.rules, frame, schema, table)
+    rng = np.random.default_rng(options.seed)
+    shuffled = sample_positions(len(table), MOST_SAMPLED_ROWS, rng)
+    return Reading(schema, table, shuffled, _time_order(schema, table, options), rng)
+
+
 def learn_plan(frame: pd.DataFrame, options: Options) -> tuple[Plan, Table]:
     """Return the plan, and the frame as it was encoded on the way."""
     with one_blas_thread():
-        schema, table = learn_schema(
-            frame, ignore=options.ignore, types=options.types, na_values=options.na_values
-        )
-        columns, rng = schema.columns, np.random.default_rng(options.seed)
-        shuffled = sample_positions(len(table), MOST_SAMPLED_ROWS, rng)
-        time_order = _time_order(schema, table, options)
+        reading = read_table(frame, options)
+        schema, table, shuffled = reading.schema, reading.table, reading.shuffled
+        columns, time_order = schema.columns, reading.time_order
         exact = find_exact(
-            columns, table.values, shuffled, rng, solvable=options.method == "combined"
+            columns, table.values, shuffled, reading.rng, solvable=options.method == "combined"
         )
+        gates = () if options.fill_all else find_gates(columns, table, shuffled, time_order)
         method: Method
         if options.method == "combined":
             method = fit_combined(columns, table, shuffled, time_order, options.seed)
@@ -42,7 +65,8 @@ def learn_plan(frame: pd.DataFrame, options: Options) -> tuple[Plan, Table]:
 
             method = fit_cascade(columns, table, shuffled, options.seed)
     wanted = None if options.columns is None else frozenset(map(schema.position, options.columns))
-    return Plan(schema, wanted, options.fill_all, time_order, exact, method), table
+    plan = Plan(schema, wanted, options.fill_all, time_order, exact, method, gates, options.rules)
+    return plan, table
 
 
 def _time_order(schema: Schema, table: Table, options: Options) -> TimeOrder | None:

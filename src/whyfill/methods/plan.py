@@ -17,7 +17,11 @@ from whyfill.columns.table import IGNORED
 from whyfill.filling import Worksheet
 from whyfill.filling.derive import Derivation, derive
 from whyfill.filling.fills import Fills, collect
-from whyfill.filling.limits import Constraint
+from whyfill.filling.limits import Constraint, settle
+from whyfill.gaps.not_applicable.gate import Cause, Gate, KeepsGateOpen
+from whyfill.gaps.rules import Rule
+from whyfill.gaps.rules.rulebook import Rulebook
+from whyfill.gaps.rules.settings import Settings
 from whyfill.methods.exact import Exact
 from whyfill.methods.method import Method
 from whyfill.methods.reconcile import reconcile
@@ -38,12 +42,14 @@ class Plan:
     time_order: TimeOrder | None
     exact: Exact
     method: Method
+    gates: tuple[Gate, ...] = ()
+    rules: tuple[Rule, ...] = ()
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def associations(self, target: int) -> Sequence[Association]:
-        """List the associations into `target`. A date order or exclusion shares its pair's record."""
+        """List the associations into `target`. A date order or exclusion shares a pair's record."""
         with one_blas_thread():
             found = {a.id: a for a in self._exact_into.get(target, ())}
             found.update((a.id, a) for a in self.method.associations(target))
@@ -87,19 +93,59 @@ class Plan:
         return self._work(sheet, self.method.fill)
 
     def _work(self, sheet: Worksheet, guess: Guesser) -> Worksheet:
+        book = self.rulebook
+        fillable = [setting for setting in book.settings if self._is_wanted(setting.target)]
+        settings = Settings(sheet, fillable, book.constraints)
         with one_blas_thread():
-            for target in np.flatnonzero(sheet.missing.any(axis=1)).tolist():
-                if reason := self.why_not_filled(target):
-                    sheet.leave(target, sheet.open_rows(target), reason)
-            derive(sheet, self._derivations, {})
+            self._work_exactly(sheet, settings)
             sheet.guessing = True
             guess(sheet)
             sheet.guessing = False
-            reconcile(sheet, self._derivations, {}, self._constraints)
+            for gate, rows in settings.gates():
+                limits = [*book.constraints.get(gate, ()), *self._constraints.get(gate, ())]
+                settle(sheet, gate, rows, limits)
+                settings.apply()
+                self._derive(sheet, settings, self._derivations)
+            reconcile(sheet, self._derivations, book.constraints, self._constraints)
+            for skipped in self._skip_logic:
+                skipped.leave(sheet, filled=True)
+            book.trim_intervals(sheet)
         return sheet
 
+    def _work_exactly(self, sheet: Worksheet, settings: Settings) -> None:
+        """Settle the cells that need no guess: by the user's rules, then by what was learned.
+
+        A column that does not apply is left even if a formula would give it a value. One that
+        merely went unrecorded is not.
+        """
+        gappy = np.flatnonzero(sheet.missing.any(axis=1)).tolist()
+        for target in (at for at in gappy if not self._is_wanted(at)):
+            sheet.leave(target, sheet.open_rows(target), self.why_not_filled(target) or "")
+        settings.apply()
+        self._derive(sheet, settings, self.rulebook.derivations)
+        for target in gappy:
+            if reason := self.why_not_filled(target):
+                sheet.leave(target, sheet.open_rows(target), reason)
+        for gate in self.gates:
+            if gate.cause in (Cause.SKIP_LOGIC, Cause.NOTHING_HAPPENED):
+                gate.leave(sheet)
+        self._derive(sheet, settings, self._derivations)
+        for gate in self.gates:
+            gate.leave(sheet)
+
+    def _derive(
+        self, sheet: Worksheet, settings: Settings, derivations: Sequence[Derivation]
+    ) -> None:
+        derive(sheet, derivations, self.rulebook.constraints)
+        while settings.apply():
+            derive(sheet, derivations, self.rulebook.constraints)
+
+    def _is_wanted(self, target: int) -> bool:
+        listed = self.wanted is None or target in self.wanted
+        return listed and self.schema.columns[target].unusable != IGNORED
+
     def why_not_filled(self, target: int) -> str | None:
-        """Say why a whole column is left, if it is."""
+        """Say why a whole column is left, if it is. A rule may still fill a wanted one."""
         column = self.schema.columns[target]
         if self.wanted is not None and target not in self.wanted:
             return "it is not among the columns to fill"
@@ -109,19 +155,27 @@ class Plan:
         return column.unusable if hopeless or not self.fill_all else None
 
     @cached_property
+    def rulebook(self) -> Rulebook:
+        return Rulebook(self.rules, self.schema)
+
+    @cached_property
+    def _skip_logic(self) -> list[Gate]:
+        return [gate for gate in self.gates if gate.clauses]
+
+    @cached_property
     def _exact_into(self) -> dict[int, list[Association]]:
         into: dict[int, list[Association]] = {}
-        for association in self.exact.associations():
+        for association in [*(g.association for g in self.gates), *self.exact.associations()]:
             into.setdefault(association.target, []).append(association)
         return into
 
     @cached_property
     def _derivations(self) -> list[Derivation]:
-        return list(self.exact.derivations())
+        return [*self.rulebook.derivations, *self.exact.derivations()]
 
     @cached_property
     def _constraints(self) -> dict[int, list[Constraint]]:
-        return by_target(self.exact.constraints())
+        return by_target([*map(KeepsGateOpen, self._skip_logic), *self.exact.constraints()])
 
 
 def by_target(constraints: Iterable[Constraint]) -> dict[int, list[Constraint]]:

@@ -1,0 +1,96 @@
+"""Tests of a row's cells against each other, by what was learned."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from whyfill.arrays import Floats, Ints
+from whyfill.associations import Association
+from whyfill.associations.date_order import DateOrder
+from whyfill.associations.exclusion import Exclusion
+from whyfill.associations.formula import Formula
+from whyfill.associations.lookup import Lookup
+from whyfill.checking.breach import Breach, Test, spelled
+from whyfill.columns import Column, Table
+from whyfill.gaps.not_applicable import Gate
+
+# A formula's result may be off by this many times its rounding error.
+TOLERANCES = 3.0
+
+
+def check_formula(formula: Formula, columns: Sequence[Column], table: Table) -> Breach:
+    association = formula.association
+    column, observed = columns[association.target], table.values[association.target]
+    solved = formula.equation.solve(
+        association.target, list(table.values[list(association.sources)])
+    )
+    allowed = TOLERANCES * formula.tolerance + column.grid.unit / 2 + 1e-6 * column.std
+    rows = np.flatnonzero(np.abs(solved - observed) > allowed)
+    return _against(
+        Test.FORMULA, association, column, rows, observed[rows], column.grid.rounded(solved[rows])
+    )
+
+
+def check_lookup(lookup: Lookup, columns: Sequence[Column], table: Table) -> Breach:
+    association = lookup.association
+    column, observed = columns[association.target], table.values[association.target]
+    given = lookup.solve([table.values[association.sources[0]]])
+    rows = np.flatnonzero(np.abs(given - observed) > 0)
+    return _against(Test.LOOKUP, association, column, rows, observed[rows], given[rows])
+
+
+def _against(
+    test: Test,
+    association: Association,
+    column: Column,
+    rows: Ints,
+    observed: Floats,
+    expected: Floats,
+) -> Breach:
+    reasons = spelled(
+        lambda value: f"expected {column.show(value)}, since {association.description}", expected
+    )
+    size = 1.0 if column.is_label else np.abs(observed - expected) / (column.std or 1.0)
+    return Breach(test, association.target, rows, reasons, size, expected, association.id)
+
+
+def check_date_order(order: DateOrder, columns: Sequence[Column], table: Table) -> Breach:
+    association = order.association
+    source, target = association.sources[0], association.target
+    early = table.values[source] - table.values[target]
+    rows = np.flatnonzero(early > 0)
+    reasons = spelled(
+        lambda date: (
+            f"expected {columns[source].show(date)} or later, since {association.description}"
+        ),
+        table.values[source, rows],
+    )
+    size = early[rows] / (columns[target].std or 1.0)
+    return Breach(Test.DATE_ORDER, target, rows, reasons, size, association=association.id)
+
+
+def check_exclusion(exclusion: Exclusion, columns: Sequence[Column], table: Table) -> Breach:
+    association = exclusion.association
+    source, target = association.sources[0], association.target
+    given, found = (columns[at].level_codes(table.values[at]) for at in (source, target))
+    rows = np.flatnonzero(~np.isnan(given + found))
+    rows = rows[exclusion.barred[given[rows].astype(np.intp), found[rows].astype(np.intp)]]
+    reasons = spelled(
+        lambda value: (
+            f"expected another value: this hardly ever goes with {columns[source].equals(value)}"
+        ),
+        table.values[source, rows],
+    )
+    return Breach(Test.CONTRADICTION, target, rows, reasons, association=association.id)
+
+
+def check_gate(gate: Gate, table: Table) -> Iterator[Breach]:
+    target = gate.association.target
+    if gate.clauses:
+        rows = np.flatnonzero(~np.isnan(table.values[target]))
+        cells = [table.values[clause.column, rows] for clause in gate.clauses]
+        reason = f"expected no value: the column is {gate.reason}"
+        shut = rows[gate.shut(table, None, rows, cells)]
+        yield Breach(Test.NOT_APPLICABLE, target, shut, reason, association=gate.association.id)

@@ -1,0 +1,1 @@
+"""Why cells are missing, which of them to leave, and the user's own rules."""

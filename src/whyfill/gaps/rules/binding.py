@@ -1,0 +1,298 @@
+"""Turning a rule's syntax tree into a condition on a table's columns."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from whyfill.columns import Column
+from whyfill.columns.table import IGNORED, UnknownName, find_column
+from whyfill.gaps.rules import comparing
+from whyfill.gaps.rules import quantities as q
+from whyfill.gaps.rules.conditions import AllOf, Among, AnyOf, Condition, WasMissing
+from whyfill.gaps.rules.operands import (
+    EXAMPLES,
+    SUMS,
+    Label,
+    Measure,
+    Operand,
+    Typed,
+    Unit,
+    operand_of,
+)
+from whyfill.gaps.rules.syntax import MOST_NESTING, Source
+
+FUNCTIONS = {
+    "abs": q.Size,
+    "sqrt": lambda inner: q.power(inner, q.Number(0.5)),
+    "exp": lambda inner: q.Rising(inner, np.exp, np.log),
+    "log": lambda inner: q.Rising(inner, np.log, np.exp, 0.0),
+    "log10": lambda inner: q.Rising(inner, np.log10, lambda y: 10.0**y, 0.0),
+}
+GAP_TESTS = {"isna": True, "isnull": True, "notna": False, "notnull": False}
+UNSUPPORTED = (
+    "Rules do not support this. They may use columns, numbers, quoted text, comparisons, in, "
+    f"and, or, not, + - * / ** // %, {', '.join(FUNCTIONS)}, and the methods isna, notna, isin "
+    "and between."
+)
+
+
+@dataclass
+class Needs:
+    """What rules ask of columns beyond what was learned: further labels, or to hold numbers."""
+
+    labels: list[tuple[int, Any, Source, ast.expr]] = field(default_factory=list)
+    numbers: set[int] = field(default_factory=set)
+
+
+class Binder:
+    """Walks one condition's tree. Whatever it does not know is refused, and nothing is run."""
+
+    def __init__(self, text: str, columns: Sequence[Column], needs: Needs | None = None) -> None:
+        self.source, self.columns, self.needs = Source(text), columns, needs or Needs()
+        self.mentions: list[int] = []
+
+    def bind(self) -> Condition:
+        return self._condition(self.source.tree, 0)
+
+    def _deeper(self, node: ast.expr, depth: int) -> int:
+        if depth >= MOST_NESTING:
+            self.source.fail(node, f"It is nested more than {MOST_NESTING} deep. Split it up.")
+        return depth + 1
+
+    def _condition(self, node: ast.expr, depth: int) -> Condition:
+        depth = self._deeper(node, depth)
+        match node:
+            case ast.BoolOp(op, values):
+                parts = tuple(self._condition(value, depth) for value in values)
+                return AllOf(parts) if isinstance(op, ast.And) else AnyOf(parts)
+            case ast.UnaryOp(ast.Not() | ast.Invert(), inner):
+                return self._condition(inner, depth).negated()
+            case ast.Compare(first, ops, rest):
+                links = zip(ops, pairwise([first, *rest]), strict=True)
+                return AllOf(tuple(self._compare(a, op, b, depth) for op, (a, b) in links))
+            case ast.Call(ast.Attribute(ast.Name() as name, test), [], []) if test in GAP_TESTS:
+                return WasMissing(self._position(name), GAP_TESTS[test])
+            case ast.Call(ast.Attribute(inner, "isin"), [listed], []):
+                return self._compare(inner, ast.In(), listed, depth)
+            case ast.Call(ast.Attribute(inner, "between"), [low, high], []):
+                pairs = (low, inner), (inner, high)
+                return AllOf(tuple(self._compare(a, ast.LtE(), b, depth) for a, b in pairs))
+        operand = self._operand(node, depth)
+        if isinstance(operand, Label) and set(self._levels(operand)) <= {True, False}:
+            return self._among(operand, [Typed(node, True)])
+        self.source.fail(node, "This is not a condition. Compare it with something, as in x > 0.")
+
+    def _compare(self, one: ast.expr, op: ast.cmpop, other: ast.expr, depth: int) -> Condition:
+        if isinstance(op, ast.NotEq | ast.NotIn):
+            positive = ast.Eq() if isinstance(op, ast.NotEq) else ast.In()
+            return self._compare(one, positive, other, depth).negated()
+        if isinstance(op, ast.Is | ast.IsNot):
+            self.source.fail(other, "Write == to compare, or x.isna() to test for a gap.")
+        left = self._operand(one, depth)
+        if isinstance(other, ast.List | ast.Tuple | ast.Set) and isinstance(op, ast.Eq | ast.In):
+            return self._among(left, [self._operand(item, depth) for item in other.elts])
+        if isinstance(op, ast.In):
+            self.source.fail(other, "A list must follow in, as in x in [1, 2].")
+        right = self._operand(other, depth)
+        if isinstance(op, ast.Gt | ast.GtE) or (isinstance(op, ast.Eq) and isinstance(left, Typed)):
+            left, right = right, left
+        if isinstance(op, ast.Eq) and isinstance(left, Label) and isinstance(right, Typed):
+            return self._among(left, [right])
+        sides = self._on_one_line(left, right)
+        if isinstance(op, ast.Eq):
+            return comparing.equal(*sides, self.columns)
+        return comparing.below(*sides, self.columns, strict=isinstance(op, ast.Lt | ast.Gt))
+
+    def _among(self, operand: Operand, items: list[Operand]) -> Condition:
+        values = []
+        for item in items:
+            if not isinstance(item, Typed):
+                self.source.fail(item.node, "A list may hold only numbers and quoted text.")
+            if isinstance(operand, Label):
+                values.append(self._code(operand.column, item))
+            else:
+                values.append(self._on_one_line(operand, item)[1].bounds(q.Box({}))[0])
+        listed = np.unique(np.array(values, dtype=float))
+        side = (
+            q.Cell(operand.column)
+            if isinstance(operand, Label)
+            else self._measure(operand).quantity
+        )
+        return Among(side, listed[~np.isnan(listed)])
+
+    def _code(self, at: int, typed: Typed) -> float:
+        code = self.columns[at].codec.parse(typed.value)
+        if np.isnan(code):
+            self.needs.labels.append((at, typed.value, self.source, typed.node))
+        return code
+
+    def _levels(self, label: Label) -> list[Any]:
+        column = self.columns[label.column]
+        return list(column.codec.decode(np.arange(column.level_count, dtype=float)))
+
+    def _on_one_line(self, left: Operand, right: Operand) -> tuple[q.Quantity, q.Quantity]:
+        pair = left, right
+        texts = [side for side in pair if isinstance(side, Label) and self._holds_text(side)]
+        if texts and not any(isinstance(side, Measure) for side in pair):
+            return self._ranked(pair, texts[0])
+        beside = next((side for side in pair if isinstance(side, Measure)), None)
+        one, other = (self._measure(side, beside) for side in pair)
+        if one.unit != other.unit:
+            self.source.fail(other.node, f"A {one.unit} cannot be compared with a {other.unit}.")
+        return one.quantity, other.quantity
+
+    def _holds_text(self, label: Label) -> bool:
+        return not all(
+            isinstance(v, int | float | np.number | np.bool_) for v in self._levels(label)
+        )
+
+    def _ranked(self, pair: tuple[Operand, Operand], text: Label) -> tuple[q.Quantity, q.Quantity]:
+        """Number labels in a categorical's own order, or else alphabetically."""
+        spelled = [
+            [str(v) for v in (self._levels(side) if isinstance(side, Label) else [side.value])]
+            for side in pair
+            if not isinstance(side, Measure)
+        ]
+        ordered = getattr(self.columns[text.column].codec, "ordered", False)
+        order = [*map(str, self._levels(text))] if ordered else []
+        ranks = {
+            v: at for at, v in enumerate(dict.fromkeys(order + sorted(spelled[0] + spelled[1])))
+        }
+        sides: list[q.Quantity] = []
+        for side, values in zip(pair, spelled, strict=True):
+            if isinstance(side, Label):
+                sides.append(q.Coded(side.column, np.array([ranks[v] for v in values], float)))
+            elif ordered and values[0] not in order:
+                self.source.fail(side.node, f"This is not among the levels {', '.join(order)}.")
+            else:
+                sides.append(q.Number(ranks[values[0]]))
+        return sides[0], sides[1]
+
+    def _position(self, node: ast.Name) -> int:
+        labels = {column.label: at for at, column in enumerate(self.columns)}
+        names = {c.name: at for at, c in enumerate(self.columns) if isinstance(c.name, str)}
+        try:
+            at = find_column({**labels, **names}, self.source.name(node))
+        except UnknownName as error:
+            self.source.fail(node, f"{error} Text goes in quotes.")
+        if self.columns[at].unusable == IGNORED:
+            self.source.fail(node, "This column is ignored. Take it out of ignore, or the rule.")
+        self.mentions.append(at)
+        return at
+
+    def _operand(self, node: ast.expr, depth: int) -> Operand:
+        depth = self._deeper(node, depth)
+        match node:
+            case ast.Name():
+                at = self._position(node)
+                return operand_of(node, at, self.columns[at])
+            case ast.Constant(None):
+                self.source.fail(node, "Write x.isna() to test for a gap.")
+            case ast.Constant(str() as text):
+                return Typed(node, text)
+            case ast.Constant(int() | float() as number):
+                if not abs(number) < 1e300:
+                    self.source.fail(node, "This number is too large.")
+                return Typed(node, number)
+            case ast.UnaryOp(ast.USub() | ast.UAdd() as op, inner):
+                operand = self._operand(inner, depth)
+                if isinstance(op, ast.UAdd):
+                    return operand
+                if isinstance(operand, Typed) and not isinstance(operand.value, str):
+                    return Typed(node, -operand.value)
+                size = self._size(operand)
+                return Measure(node, q.negative(size.quantity), size.unit)
+            case ast.BinOp(_, ast.Add() | ast.Sub(), _):
+                return self._sum(node, depth)
+            case ast.BinOp(left, operator, right):
+                return self._product(
+                    node,
+                    operator,
+                    *(self._size(self._operand(side, depth)) for side in (left, right)),
+                )
+            case ast.Call(ast.Name(name), [inner], []) | ast.Call(
+                ast.Attribute(inner, "abs" as name), [], []
+            ) if name in FUNCTIONS:
+                size = self._size(self._operand(inner, depth))
+                return Measure(node, FUNCTIONS[name](size.quantity), size.unit)
+        self.source.fail(node, UNSUPPORTED)
+
+    def _sum(self, node: ast.expr, depth: int) -> Measure:
+        first, later = node, []
+        while isinstance(first, ast.BinOp) and isinstance(first.op, ast.Add | ast.Sub):
+            later.append((isinstance(first.op, ast.Sub), first.right))
+            first = first.left
+        start = self._size(self._operand(first, depth), dates=True)
+        terms, unit, like = [start.quantity], start.unit, start.like
+        for minus, part in reversed(later):
+            operand = self._operand(part, depth)
+            term = self._size(operand, dates=True, like=like if unit == "date" and minus else None)
+            if (unit, minus, term.unit) not in SUMS:
+                self.source.fail(
+                    part,
+                    f"A {unit} and a {term.unit} cannot be combined like this. "
+                    f"A length of time is written as {EXAMPLES['duration']}.",
+                )
+            unit, like = SUMS[unit, minus, term.unit], like or term.like
+            terms.append(q.negative(term.quantity) if minus else term.quantity)
+        return Measure(node, q.total(terms), unit, like)
+
+    def _product(self, node: ast.expr, op: ast.operator, left: Measure, right: Measure) -> Measure:
+        one, other = left.quantity, right.quantity
+        unit: Unit = "number" if left.unit == right.unit else "duration"
+        match op:
+            case ast.Mult():
+                return Measure(node, q.Product(one, other), unit)
+            case ast.Div():
+                return Measure(node, q.Product(one, q.Reciprocal(other)), unit)
+            case ast.Pow():
+                return Measure(node, q.power(one, other))
+            case ast.FloorDiv():
+                return Measure(node, q.Opaque(one, other, np.floor_divide), unit)
+            case ast.Mod():
+                return Measure(node, q.Opaque(one, other, np.mod), left.unit)
+        self.source.fail(node, UNSUPPORTED)
+
+    def _size(
+        self, operand: Operand, *, dates: bool = False, like: Column | None = None
+    ) -> Measure:
+        """Return an operand of arithmetic, in which quoted text is a length of time."""
+        if isinstance(operand, Typed) and isinstance(operand.value, str):
+            dated = like is not None and not np.isnan(like.codec.parse(operand.value))
+            beside = Measure(operand.node, q.Number(0), "date" if dated else "duration", like)
+            return self._measure(operand, beside)
+        measure = self._measure(operand)
+        if measure.unit == "date" and not dates:
+            self.source.fail(operand.node, "Dates can only be compared, shifted and subtracted.")
+        return measure
+
+    def _measure(self, operand: Operand, beside: Measure | None = None) -> Measure:
+        if isinstance(operand, Measure):
+            return operand
+        if isinstance(operand, Label):
+            if self._holds_text(operand):
+                self.source.fail(operand.node, "This column holds labels, not numbers or dates.")
+            self.needs.numbers.add(operand.column)
+            numbers = np.array(self._levels(operand), dtype=float)
+            return Measure(operand.node, q.Coded(operand.column, numbers))
+        unit, value, point = beside.unit if beside else "number", operand.value, np.nan
+        if not isinstance(value, str):
+            point = (
+                float(value) if unit == "number" or (unit == "duration" and not value) else point
+            )
+        elif unit == "date" and beside and beside.like:
+            point = beside.like.codec.parse(value)
+        elif unit == "duration" and not value.strip().isdigit():
+            with suppress(ValueError, OverflowError):
+                point = pd.Timedelta(value).total_seconds()
+        if np.isnan(point):
+            self.source.fail(operand.node, f"A {unit} is needed here, such as {EXAMPLES[unit]}.")
+        return Measure(operand.node, q.Number(point), unit)
