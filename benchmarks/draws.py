@@ -16,6 +16,8 @@ from scipy.special import expit
 
 import whyfill
 from benchmarks import tables
+from benchmarks.cache import cached_fill
+from benchmarks.mean_matching import mean_matching
 
 RATE = 0.3
 ROWS = 300
@@ -87,13 +89,12 @@ def energy_distance(truth: pd.DataFrame, filled: pd.DataFrame) -> float:
 
 
 def energy(name: str, mechanism: str) -> dict[str, float]:
-    from benchmarks.mean_matching import mean_matching, with_gaps
-
-    truth, holed = with_gaps(name, mechanism)
+    truth = tables.load(name).dropna().head(1000).reset_index(drop=True)
+    holed = tables.hide(truth, mechanism, RATE, seed=0)
     model = whyfill.fit(holed, fill_all=True)
     filled = {
         "draw": model.draw(holed, n=1)[0],
-        "miceforest": mean_matching(name, mechanism),
+        "miceforest": cached_fill(mean_matching, holed),
         "one fill": model.impute(holed).data,
     }
     return {imputer: energy_distance(truth, table) for imputer, table in filled.items()}

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
-
 import pandas as pd
 from sklearn.cluster import KMeans
 from sklearn.ensemble import RandomForestRegressor
@@ -13,12 +11,6 @@ from sklearn.linear_model import LinearRegression
 from sklearn.preprocessing import OrdinalEncoder
 
 from benchmarks import peers
-from benchmarks.cache import cached
-from benchmarks.paper.trials import Trial
-
-CLUSTERS = 4
-TREES = 30
-FOREST_ROUNDS = 4
 
 
 def k_means(table: pd.DataFrame) -> pd.DataFrame:
@@ -28,7 +20,7 @@ def k_means(table: pd.DataFrame) -> pd.DataFrame:
     for _ in range(3):
         scaled = filled.assign(**((filled[numbers.columns] - numbers.mean()) / numbers.std()))
         points = pd.get_dummies(scaled, dtype=float).fillna(0)
-        clusters = KMeans(CLUSTERS, n_init=3, random_state=0).fit_predict(points)
+        clusters = KMeans(n_clusters=4, n_init=3, random_state=0).fit_predict(points)
         filled = table.groupby(clusters).transform(_fill_with_typical).fillna(filled)
     return filled
 
@@ -40,8 +32,8 @@ def iterative_linear(table: pd.DataFrame) -> pd.DataFrame:
 
 def iterative_forest(table: pd.DataFrame) -> pd.DataFrame:
     """The paper's stand-in for MissForest."""
-    forest = RandomForestRegressor(TREES, random_state=0)
-    return _iterative(table, IterativeImputer(forest, max_iter=FOREST_ROUNDS, random_state=0))
+    forest = RandomForestRegressor(n_estimators=100, random_state=0)
+    return _iterative(table, IterativeImputer(forest, max_iter=4, random_state=0))
 
 
 PEERS = {
@@ -52,12 +44,6 @@ PEERS = {
     "iterative forest": iterative_forest,
     "miceforest": peers.miceforest,
 }
-
-
-@cached
-def peer_fill(name: str, trial: Trial) -> pd.DataFrame:
-    with warnings.catch_warnings(action="ignore"):
-        return PEERS[name](trial.holed())
 
 
 def _fill_with_typical(cells: pd.Series) -> pd.Series:

@@ -18,6 +18,7 @@ TARGETS = {
     "mpg": "class",
     "credit": "Status",
     "houses": "price",
+    "concrete": "compressive_strength",
 }
 RATES = (0.1, 0.2, 0.4)
 REPEATS = 5

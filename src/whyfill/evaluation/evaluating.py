@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping
 from dataclasses import astuple, dataclass
 from functools import cached_property
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -199,6 +198,4 @@ def _checked_target(schema: Schema, target: Hashable) -> int:
             f"To predict {target!r}, a tree needs {FEWEST_ROWS_TO_SPLIT} rows that have it, "
             "and another column that varies."
         )
-    if find_spec("sklearn") is None:
-        raise ImportError("target= trains decision trees. Run: pip install scikit-learn")
     return at

@@ -12,7 +12,7 @@ import pandas as pd
 from whyfill.arrays import Bools, Floats, sample_positions
 from whyfill.columns.table import column_positions, find_column, learn_schema, series_at
 from whyfill.columns.writing import blanked, rebuilt
-from whyfill.frames import to_pandas
+from whyfill.frames import like, to_pandas
 from whyfill.options import read_options
 
 MECHANISMS = ("mcar", "mar", "mnar")
@@ -30,7 +30,7 @@ def hide(
     *,
     columns: Iterable[Hashable] | None = None,
     by: Hashable | None = None,
-) -> pd.DataFrame:
+) -> Any:
     """Return a copy of a table with some of its known cells blanked.
 
     Integer columns become float, as when pandas reads a file with gaps. Booleans, and integers
@@ -60,16 +60,15 @@ def hide(
     check_hiding(rate, mechanism, MECHANISMS)
     if by is not None and mechanism != "mar":
         raise ValueError(f"by={by!r} names the column that decides the gaps: add mechanism='mar'.")
-    named, positions = (
-        read_options(frame, columns=columns, seed=seed).columns,
-        column_positions(frame),
-    )
+    named = read_options(frame, columns=columns, seed=seed).columns
+    positions = column_positions(frame)
     targets = sorted(positions.values() if named is None else {positions[name] for name in named})
     known = frame.notna().to_numpy(dtype=bool).T
     values = np.empty(0) if mechanism == "mcar" else learn_schema(frame)[1].values
     driver = None if by is None else find_column(positions, by, "by")
     rng = np.random.default_rng(seed)
-    return with_gaps(frame, choose_cells(values, known, targets, rate, mechanism, rng, driver))
+    hidden = choose_cells(values, known, targets, rate, mechanism, rng, driver)
+    return like(df, with_gaps(frame, hidden))
 
 
 def check_hiding(rate: object, mechanism: object, mechanisms: Sequence[str]) -> None:
@@ -91,7 +90,8 @@ def choose_cells(
     driver: int | None = None,
 ) -> Bools:
     """Mark [column, row] `rate` of the known cells of `targets`. "mcar" reads no `values`."""
-    hidden, leaning = np.zeros(known.shape, dtype=bool), np.zeros(known.shape[1])
+    hidden = np.zeros(known.shape, dtype=bool)
+    leaning: Floats = np.zeros(known.shape[1])
     if mechanism == "mar" and rate * known[targets].sum():
         driver = _best_driver(values, targets, rng) if driver is None else driver
         wanted, targets = rate * known[targets].sum(), [at for at in targets if at != driver]

@@ -51,14 +51,14 @@ def gather_imputers(schema: Schema, options: Mapping[str, Any], own: Any) -> dic
 
 
 def mean_or_mode(schema: Schema, holed: pd.DataFrame) -> pd.DataFrame:
-    """Fill a label with its most frequent value, and a number with the valid one nearest its mean."""
+    """Fill a label with its mode, and a number with the valid value nearest its mean."""
     table, replaced = schema.encode(holed), {}
     for at, column in enumerate(schema.columns):
         seen, gaps = table.values[at][~np.isnan(table.values[at])], table.missing[at].nonzero()[0]
         if column.informative and len(seen) and len(gaps):
             if column.is_label:
                 levels, counts = np.unique(seen, return_counts=True)
-                typical = levels[counts.argmax(keepdims=True)]
+                typical = levels[[counts.argmax()]]
             else:
                 typical = column.grid.snap(seen.mean(keepdims=True))
             values = column.codec.decode(typical.repeat(len(gaps)))

@@ -11,6 +11,7 @@ import pandas as pd
 from whyfill.arrays import Bools, Floats
 from whyfill.columns import Schema
 from whyfill.evaluation.scores import Recovery
+from whyfill.extras import needing_extra
 
 TRAINING_SHARE = 0.7
 REFERENCE = "nothing hidden"
@@ -24,7 +25,8 @@ def tree_scores(
     `accuracy` is the share of `test` rows right, or R² for a number. `fidelity` is the share on
     which a tree agrees with the true values' tree; the paper defines it for categories only.
     """
-    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+    with needing_extra("sklearn"):
+        from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
     column = schema.columns[target]
     classifying = column.is_label or column.is_categorical

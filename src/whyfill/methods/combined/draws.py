@@ -1,4 +1,9 @@
-"""Random draws for multiple imputation: from a bootstrapped model, with rehearsed misses added."""
+"""Random draws for multiple imputation.
+
+Each draw refits the model on a random half of its rows. Halves vary about the whole as much as
+the whole varies about the truth, so they serve as a bootstrap would, and no row meets its own copy
+when it is held out. A gap then takes that model's estimate plus one of its held-out misses.
+"""
 
 from __future__ import annotations
 
@@ -7,93 +12,140 @@ from functools import cached_property
 
 import numpy as np
 
-from whyfill.arrays import Floats
 from whyfill.methods.combined.asking import answer, batches
-from whyfill.methods.combined.fitted import COVARIANCE_ROWS, Fitted, covariance_of
-from whyfill.methods.combined.label_predictor import LabelPredictor
-from whyfill.methods.combined.number_predictor import Estimate, NumberPredictor
-from whyfill.methods.combined.query import Guess, Query
+from whyfill.methods.combined.blocks import NumberBlock
+from whyfill.methods.combined.features import Features
+from whyfill.methods.combined.fitted import Fitted, covariance_of
+from whyfill.methods.combined.label_predictor import RUNNERS_UP, LabelPredictor
+from whyfill.methods.combined.misses import Misses
+from whyfill.methods.combined.number_predictor import Blend, NumberPredictor
+from whyfill.methods.combined.query import Context, Guess, Query
 from whyfill.methods.combined.routes import Route
 
-# A drawn miss is that of the best match among this many rehearsed rows, taken at random.
-MATCH_CANDIDATES = 40
-# A value that this share of the rows hold, such as zero, is drawn as it is.
-HEAP_SHARE = 0.1
+# A target with fewer rows than this in the half is drawn from the whole.
+FEWEST_ROWS = 6
+# A hinge is kept if its squared t statistic passes this, plus an allowance for the number tried.
+CLEAR_BEND = 8.0
+# Similar rows are used if they lower the squared error by this many rows' worth.
+CLEAR_GAIN = 8.0
+LEAST_NOISE_SHARE = 0.4
 
 
 @dataclass(frozen=True, eq=False)
 class Drawer:
-    """One draw. The sources, slopes and weights are the `original` ones; the covariance and the
-    donors come from a bootstrap sample, so that draws differ as much as refits would."""
+    """One draw. Each target keeps the `original` sources, so toggles apply as they do to fills."""
 
     original: Fitted
     rng: np.random.Generator
 
-    @cached_property
-    def _resampled(self) -> Fitted:
-        donors = self.original.donors
-        assert donors is not None
-        count = donors.values.shape[1]
-        rows = self.rng.integers(count, size=count)
-        values = donors.values.take(rows, axis=1)
-        estimate, _ = covariance_of(self.original.features, values[:, :COVARIANCE_ROWS], self.rng)
-        return replace(
-            self.original,
-            estimate=estimate,
-            donors=replace(donors, values=values, labels=donors.labels[rows], history=None),
-        )
-
     def __call__(self, route: Route, query: Query) -> Guess:
         if not route.has_model:
             return answer(route, query)
-        predictor = self.original.predictor(route.modelled)
+        fitted, target = self._half, route.modelled
+        assert fitted.donors is not None
+        if np.count_nonzero(~np.isnan(fitted.donors.values[target])) < FEWEST_ROWS:
+            fitted = self.original
+        predictor, context = fitted.predictor(target), fitted.context(target)
         if isinstance(predictor, LabelPredictor):
-            return Guess(
-                np.concatenate([self._labels(predictor, route, part) for part in batches(query)])
-            )
-        rehearsal = self.original.rehearsal(route.modelled)
-        assert rehearsal.held_out is not None
-        rehearsed = predictor.estimate(self.original.context(route.modelled), rehearsal)
-        truth = rehearsal.held_out.values[route.modelled]
-        return Guess(
-            np.concatenate(
-                [self._numbers(predictor, route, part, rehearsed, truth) for part in batches(query)]
-            )
+            return _draw_labels(predictor, context, query, self.rng)
+        if query.slopes_off:
+            # The refit chose its own slopes, so the toggles' places do not name them.
+            query = replace(query, slopes_off=frozenset(range(len(predictor.slopes))))
+        return _draw_numbers(predictor, context, fitted.rehearsal(target), query, self.rng)
+
+    @cached_property
+    def _half(self) -> Fitted:
+        donors = self.original.donors
+        assert donors is not None
+        count = donors.values.shape[1]
+        rows = self.rng.permutation(count)[: (count + 1) // 2]
+        values, features = donors.values.take(rows, axis=1), _without_idle_hinges(self.original)
+        history = donors.history and replace(donors.history, rows=donors.history.rows[rows])
+        estimate, shared_rows = covariance_of(features, values, self.rng)
+        return replace(
+            self.original,
+            features=features,
+            estimate=estimate,
+            shared_rows=shared_rows,
+            donors=replace(donors, values=values, labels=donors.labels[rows], history=history),
+            predictors={},
         )
 
-    def _labels(self, predictor: LabelPredictor, route: Route, query: Query) -> Floats:
-        context = self._resampled.context(route.modelled)
-        levels, chances = predictor.chances(context, query)
-        count = levels.shape[1]
-        ranks = (chances.cumsum(axis=0) < self.rng.random(count)).sum(axis=0)
-        drawn = levels[np.minimum(ranks, len(levels) - 1), np.arange(count)]
-        others = self.rng.choice(context.column.level_count, count, p=context.column.shares)
-        return np.where(drawn < 0, others, drawn).astype(float)
 
-    def _numbers(
-        self,
-        predictor: NumberPredictor,
-        route: Route,
-        query: Query,
-        rehearsed: Estimate,
-        truth: Floats,
-    ) -> Floats:
-        context = self._resampled.context(route.modelled)
-        estimate = predictor.estimate(context, query)
-        values, scale = estimate.values, estimate.scale
-        offered = self.rng.integers(
-            len(truth), size=(len(values), min(MATCH_CANDIDATES, 1 + len(truth) // 8))
-        )
-        misses = (truth - rehearsed.values) / rehearsed.scale
-        apart = np.abs(rehearsed.values[offered] - values[:, None]) / (
-            misses.std() * scale[:, None] + 1e-300
-        )
-        apart += np.abs(np.log(rehearsed.scale[offered] / scale[:, None]))
-        rows, best = np.arange(len(values)), apart.argmin(axis=1)
-        match = offered[rows, best]
-        _, which, counts = np.unique(truth, return_inverse=True, return_counts=True)
-        heaped = (counts[which] >= max(3, HEAP_SHARE * len(truth)))[match] & (
-            apart[rows, best] < 0.5
-        )
-        drawn = values + scale * (misses[match] - misses.mean())
-        return context.column.grid.snap(np.where(heaped, truth[match], drawn))
+def _without_idle_hinges(fitted: Fitted) -> Features:
+    """Straighten each number that shows no clear bend against any other column.
+
+    An idle hinge costs a best guess little. But where gaps lie at one end of a source's range, it
+    flattens the line just there, and so biases an analysis and widens its interval.
+    """
+    features, covariance = fitted.features, fitted.estimate.covariance
+    owner = np.repeat(list(features.blocks), np.diff(features.edges))
+    is_hinge = np.zeros(len(owner), dtype=bool)
+    numbers = {at: b for at, b in features.blocks.items() if isinstance(b, NumberBlock)}
+    for at, block in numbers.items():
+        is_hinge[features.spans[at][len(block.scales) :][: len(block.knots)]] = True
+    if not is_hinge.any():
+        return features
+    precision = np.linalg.inv(covariance[~is_hinge][:, ~is_hinge])
+    cross = covariance[~is_hinge][:, is_hinge]
+    slopes = precision @ cross
+    unexplained = np.diag(covariance)[is_hinge] - (slopes * cross).sum(axis=0)
+    rows = fitted.shared_rows - np.diag(np.diag(fitted.shared_rows))
+    rows = rows[owner[~is_hinge]][:, owner[is_hinge]]
+    evidence = (rows * slopes**2 / np.outer(np.diag(precision), unexplained)).max(axis=0)
+    bent = owner[is_hinge][evidence > CLEAR_BEND + 2 * np.log(len(slopes))]
+    straight = {
+        at: replace(block, knots=block.knots[:0], trend=block.trend[:, :0])
+        for at, block in numbers.items()
+        if at not in bent
+    }
+    return replace(features, blocks={**features.blocks, **straight})
+
+
+def _draw_labels(
+    predictor: LabelPredictor, context: Context, query: Query, rng: np.random.Generator
+) -> Guess:
+    """Race the levels, so that the runner-up is a fair draw too if the winner is ruled out."""
+    ranked, odds = [], []
+    for part in batches(query):
+        levels, chances = predictor.chances(context, part)
+        others = rng.choice(context.column.level_count, levels.shape[1], p=context.column.shares)
+        speeds = chances / rng.exponential(size=chances.shape)
+        ranks = np.argsort(-speeds, axis=0)[:RUNNERS_UP]
+        ranked.append(np.take_along_axis(np.where(levels < 0, others, levels), ranks, axis=0))
+        odds.append(np.take_along_axis(speeds / speeds.sum(axis=0), ranks, axis=0))
+    order = np.hstack(ranked).T
+    return Guess(order[:, 0].astype(float), ranked=order, odds=np.hstack(odds).T)
+
+
+def _draw_numbers(
+    predictor: NumberPredictor,
+    context: Context,
+    rehearsal: Query,
+    query: Query,
+    rng: np.random.Generator,
+) -> Guess:
+    assert rehearsal.held_out is not None
+    truth, additive = rehearsal.held_out.values[context.target], context.additive
+    predictor = _without_shrinkage(predictor, len(truth))
+    rehearsed = predictor.estimate(context, rehearsal)
+    # The refit has its own error already, so the share of the misses that is due to it goes.
+    terms = (~np.isnan(rehearsal.values)).mean(axis=1) @ additive.widths
+    noise_share = max(LEAST_NOISE_SHARE, 1 - terms / additive.rows)
+    misses = Misses(context.column, truth, rehearsed.values, rehearsed.scale, noise_share)
+    estimates = (predictor.estimate(context, part) for part in batches(query))
+    return Guess(np.concatenate([misses.added_to(e.values, e.scale, rng) for e in estimates]))
+
+
+def _without_shrinkage(predictor: NumberPredictor, rows: int) -> NumberPredictor:
+    """Leaning toward the observed mean, or toward the nearest observed rows, lowers a best guess's
+    error. But it biases an analysis wherever the rows with gaps differ from the others."""
+
+    def whole(blend: Blend) -> Blend:
+        weights = blend.weights + 1e-9
+        return replace(blend, weights=weights / weights.sum())
+
+    alone, similar = predictor.alone, predictor.similar
+    if similar and similar.error**2 > alone.error**2 * (1 - CLEAR_GAIN / rows):
+        similar = None
+    return replace(predictor, alone=whole(alone), similar=similar and whole(similar))
