@@ -8,7 +8,9 @@ from whyfill.arrays import Ints
 from whyfill.gaps.not_applicable.gate import Cause, Spans, series_names
 from whyfill.gaps.not_applicable.survey import Survey, listed
 
-SHORTEST_ERA = 12
+SHORTEST_ERA, SHORTEST_LIKE_ERA = 12, 4
+# Eras that hold less of a column's gaps than this are just its longer breaks.
+LEAST_SHARE = 0.1
 # How often chance may put so long a run at an end of any of the series.
 CHANCE = 1e-3
 
@@ -48,8 +50,16 @@ def _add_eras(survey: Survey, target: int, starts: Ints, stops: Ints) -> None:
         return np.asarray((lengths >= SHORTEST_ERA) & (2 * len(starts) * rate**lengths < CHANCE))
 
     late, early = is_era(first - starts) & measured, is_era(stops - 1 - last)
-    if not (kept := late | early).any():
+    if not (late | early).any():
         return
+    # Where one series began late, another's shorter wait is the same thing.
+    late |= (
+        late.any()
+        & measured
+        & (first - starts >= SHORTEST_LIKE_ERA)
+        & (rate ** (first - starts) < CHANCE)
+    )
+    kept = late | early
     moments = np.append(timeline.moments[order], -np.inf)
     keys, by_index = time_order.group_by, not time_order.order_by
     spans = Spans(
@@ -61,13 +71,11 @@ def _add_eras(survey: Survey, target: int, starts: Ints, stops: Ints) -> None:
         moments[stops - 1][kept],
     )
     shut = spans.holds(table, timeline, np.arange(len(table)))
-    if (shut & survey.unexplained(target)).sum() < SHORTEST_ERA:
+    gaps = table.missing[target] & survey.unexplained(target)
+    if (shut & gaps).sum() < max(SHORTEST_ERA, LEAST_SHARE * gaps.sum()):
         return
-    when = " or ".join(
-        text
-        for text, some in (("before its first reading", late), ("after its last", early))
-        if some.any()
-    ).replace("after its last", "after its last reading" if not late.any() else "after its last")
+    ends = {"before its first": late, "after its last": early}
+    when = " or ".join(text for text, some in ends.items() if some.any()) + " reading"
     series = listed([survey.columns[key].label for key in keys], "and") or "series"
     whose = f" for that {series}" if len(starts) > 1 else ""
     reason = (

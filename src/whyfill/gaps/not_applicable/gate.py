@@ -28,7 +28,10 @@ class Cause(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Clause:
-    """A column is one of `values`, or else lies below `low` or above `high`."""
+    """A column is one of `values`, or else lies below `low` or above `high`.
+
+    With an infinite `low`, it only has to have a value.
+    """
 
     column: int
     values: Floats | None = None
@@ -147,13 +150,17 @@ class KeepsGateOpen:
     def limits(self, sheet: Worksheet, target: int, rows: Ints) -> Iterator[Limit]:
         association = self.gate.association
         gated = association.target
-        if not sheet.switches.is_on(association) or gated in sheet.switches.blocked(target):
+        own = next(clause for clause in self.gate.clauses if clause.column == target)
+        if (
+            own.low == np.inf
+            or not sheet.switches.is_on(association)
+            or gated in sheet.switches.blocked(target)
+        ):
             return
         sheet.read(gated, target, rows)
         binds = ~sheet.missing[gated, rows] & (gated not in sheet.table.absent)
         for other in (clause for clause in self.gate.clauses if clause.column != target):
             binds &= other.holds(sheet.read(other.column, target, rows))
-        own = next(clause for clause in self.gate.clauses if clause.column == target)
         yield Limit(
             f"{sheet.columns[gated].label} having a value",
             association.id,

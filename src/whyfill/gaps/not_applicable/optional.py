@@ -6,18 +6,20 @@ import numpy as np
 
 from whyfill.columns import Column
 from whyfill.columns.oddities import words_of
-from whyfill.gaps.not_applicable.gate import Cause
-from whyfill.gaps.not_applicable.survey import FEWEST_GAPS, Survey
+from whyfill.gaps.not_applicable.gate import Cause, Gate
+from whyfill.gaps.not_applicable.survey import FEWEST_GAPS, MOSTLY, Survey
 from whyfill.gaps.predictors import find_predictors
 
-LEAST_MISSING = 0.5
-LEAST_STRENGTH = 0.02
+# How much of the uncertainty about the gaps another column must remove: where they are most of
+# the column, and where they are fewer but its name suggests that it is optional.
+LEAST_STRENGTH, LEAST_STRENGTH_IF_FEWER = 0.02, 0.3
+# Past these shares of gaps, a column of dates or any other is optional whatever predicts them.
+RARE_DATE, RARE_VALUE = 0.8, 0.95
 # Where most columns lack this share of their cells, the table is just sparse.
 SPARSE = 0.3
 TICKS = frozenset({"yes", "y", "x", "true", "checked", "selected", "✓", "✔"})
-REMARK_WORDS = frozenset(
-    {"comment", "comments", "note", "notes", "remark", "remarks", "reason", "other"}
-)
+REMARK_WORDS = frozenset({"comment", "comments", "note", "notes", "remark", "remarks", "reason"})
+EXTRA_WORDS = frozenset({"other", "secondary", "additional", "extra", "optional", "suffix"})
 ENDING_WORDS = frozenset(
     {"death", "died", "dod", "end", "ended", "exit", "left", "closed", "cancelled", "canceled"}
     | {"cancellation", "churn", "churned", "deleted", "termination", "terminated", "returned"}
@@ -26,53 +28,68 @@ ENDING_WORDS = frozenset(
 
 
 def find_optional(survey: Survey) -> None:
-    rows, blank = len(survey.table), {}
-    for target in survey.targets:
-        column, count = survey.columns[target], int(survey.counts[target])
-        if count < FEWEST_GAPS or (count <= LEAST_MISSING * rows and column.informative):
+    sparse, needed = _is_sparse(survey), {}
+    for target in (at for at in survey.targets if survey.counts[at] >= FEWEST_GAPS):
+        column, gaps = survey.columns[target], survey.unexplained_count(target)
+        share = gaps / (gaps + len(survey.table) - survey.counts[target])
+        if gaps < FEWEST_GAPS:
             continue
-        answered = rows - count
-        gaps = int(survey.unexplained(target).sum()) - answered
-        mostly = gaps > LEAST_MISSING * (gaps + answered)
-        if gaps >= FEWEST_GAPS and (evidence := _own_evidence(column, mostly)):
-            _add(survey, target, target, evidence)
-        elif gaps >= FEWEST_GAPS and mostly:
-            blank[target] = survey.unexplained(target)[survey.shuffled]
-    if not blank or _is_sparse(survey):
+        if not column.informative:
+            only = column.show(0 if column.is_label else column.mean)
+            if only.strip().lower() in TICKS or (share > MOSTLY and only == "1" and not sparse):
+                _add(survey, target, target, f"its only value is {only}")
+        elif sparse:
+            continue
+        elif share <= MOSTLY:
+            if _hint_in_name(column):
+                needed[target] = LEAST_STRENGTH_IF_FEWER, None
+        elif share > (RARE_DATE if column.is_date else RARE_VALUE):
+            needed[target] = LEAST_STRENGTH, _hint_in_name(column) or "only rarely filled in"
+        else:
+            needed[target] = LEAST_STRENGTH, _hint_in_name(column)
+    if not needed:
         return
-    sample = survey.table.values.take(survey.shuffled, axis=1)
-    gaps_of = survey.table.missing[np.ix_(list(blank), survey.shuffled)]
-    found = find_predictors(survey.columns, sample, gaps_of, np.array(list(blank.values())))
-    for target, predictors in zip(blank, found, strict=True):
-        if predictors and (best := predictors[0]).strength >= LEAST_STRENGTH:
-            _add(
-                survey, best.column, target, f"its gaps follow {survey.columns[best.column].label}"
-            )
+    rows = survey.shuffled
+    found = find_predictors(
+        survey.columns,
+        survey.table.values.take(rows, axis=1),
+        survey.table.missing[np.ix_(list(needed), rows)],
+        np.array([survey.unexplained(target)[rows] for target in needed]),
+    )
+    for (target, (least, hint)), predictors in zip(needed.items(), found, strict=True):
+        if predictors and predictors[0].strength >= least:
+            source = predictors[0].column
+            _add(survey, source, target, f"its gaps follow {survey.columns[source].label}")
+        elif hint:
+            _add(survey, target, target, hint)
 
 
 def _is_sparse(survey: Survey) -> bool:
-    """Whether most columns have many gaps, and not in the same rows as each other's."""
-    gappy = [at for at in survey.targets if survey.counts[at] > SPARSE * len(survey.table)]
-    gated = {gate.association.target for gate in survey.gates}
-    return 2 * len(set(gappy) - gated) > len(survey.columns) and len(gappy) > 1
+    gappy = [
+        at for at in survey.targets if survey.unexplained_count(at) > SPARSE * len(survey.table)
+    ]
+    return 2 * len(gappy) > len(survey.columns) and len(gappy) > 1
 
 
-def _own_evidence(column: Column, mostly: bool) -> str | None:
-    """Say what in the column itself shows that it is filled in only where there is something."""
-    if not column.informative:
-        only = column.show(0 if column.is_label else column.mean)
-        ticked = only.strip().lower() in TICKS or (mostly and only == "1")
-        return f"its only value is {only}" if ticked else None
+def _hint_in_name(column: Column) -> str | None:
     words = set(words_of(column.name))
-    if mostly and column.is_label and words & REMARK_WORDS:
+    if column.is_label and words & REMARK_WORDS:
         return "it holds remarks"
-    return "it dates an ending" if mostly and column.is_date and words & ENDING_WORDS else None
+    if column.is_date and words & ENDING_WORDS:
+        return "it dates an ending"
+    if {"since", "last"} <= words:
+        return "it counts from an event"
+    return "it is named as an extra" if words & EXTRA_WORDS else None
 
 
 def _add(survey: Survey, source: int, target: int, evidence: str) -> None:
-    share = survey.counts[target] / len(survey.table)
-    reason = (
-        f"blank in {min(share, 0.99):.0%} of rows and {evidence}, so a blank probably means none"
-    )
-    rows = survey.unexplained(target) & survey.table.missing[target]
-    survey.add(Cause.BLANK_MEANS_NONE, [source], target, reason, rows)
+    share = min(0.99, survey.counts[target] / len(survey.table))
+    reason = f"blank in {share:.0%} of rows and {evidence}, so a blank probably means none"
+    # Among so many gaps, a tail or a pair of conditions that holds nothing else is mere detail.
+    survey.gates = [g for g in survey.gates if g.association.target != target or _is_plain(g)]
+    survey.add(Cause.BLANK_MEANS_NONE, [source], target, reason, survey.table.missing[target])
+
+
+def _is_plain(gate: Gate) -> bool:
+    one_level = len(gate.clauses) == 1 and gate.clauses[0].values is not None
+    return one_level or gate.cause is not Cause.SKIP_LOGIC

@@ -21,7 +21,7 @@ def find_gates(
     columns: Sequence[Column], table: Table, shuffled: Ints, time_order: TimeOrder | None
 ) -> tuple[Gate, ...]:
     survey = Survey(columns, table, shuffled, time_order)
-    for search in (find_eras, find_skip_logic, find_non_events, find_optional):
+    for search in (find_skip_logic, find_eras, find_non_events, find_optional):
         search(survey)
     shared: dict[str, Association] = {}
     for gate in survey.gates:

@@ -8,16 +8,20 @@ from collections.abc import Iterator
 import numpy as np
 
 from whyfill.arrays import Bools, Floats, Ints
+from whyfill.associations.time_order import calendar_part
 from whyfill.columns import Column
+from whyfill.gaps.not_applicable.clauses import propose_clauses, spell_clause
 from whyfill.gaps.not_applicable.gate import Cause, Clause
 from whyfill.gaps.not_applicable.screening import FEW_LEVELS, crowded_levels, suspect_gates
-from whyfill.gaps.not_applicable.survey import FEWEST_GAPS, Survey, listed, spread
+from whyfill.gaps.not_applicable.survey import FEWEST_GAPS, MOSTLY, Survey, spread
 
-FEWEST_LEVEL_ROWS = 10
-MOST_ANSWERED = 0.02
 CHANCE = 1e-6
 # A gate must hold this share of the gaps still unexplained, or the smaller share if it is large.
 LEAST_SHARE, LEAST_SHARE_IF_LARGE, LARGE = 0.25, 0.1, 50
+# Two columns that are never both filled in, as debit and credit, must explain more.
+LEAST_SHARE_IF_EXCLUSIVE = 0.7
+# In a column that is mostly gaps, some set of levels or pair of conditions always holds no answer.
+LEAST_SHARE_IF_INTRICATE = 0.8
 MOST_GATES = 4
 MOST_LEVELS_LOOKED_INTO = 12
 SHORTEST_OUTAGE = 10
@@ -73,94 +77,54 @@ def _add_best(
     survey: Survey, target: int, suspects: list[int], first: Clause | None = None
 ) -> bool:
     values, gaps = survey.table.values, survey.table.missing[target]
-    unexplained = survey.unexplained(target)
-    within = unexplained & first.holds(values[first.column]) if first else unexplained
-    total, found = int((gaps & unexplained).sum()), []
-    for at in suspects:
-        column, rows = survey.columns[at], np.flatnonzero(within & ~np.isnan(values[at]))
-        for clause in _clauses(at, column, values[at, rows], gaps[rows]):
-            held = rows[clause.holds(values[at, rows])]
-            count = int(gaps[held].sum())
-            many = clause.values is not None and column.level_count > FEW_LEVELS
-            share = LEAST_SHARE_IF_LARGE if count >= LARGE and not many else LEAST_SHARE
-            if (
-                count >= max(FEWEST_GAPS, share * total)
-                and _beyond_chance(count, len(held), float(gaps[rows].mean()))
-                and not (many and _describes_levels(values[at, rows], values[target, rows]))
-                and not _is_outage(survey, target, held)
-            ):
-                # Of gates that do about as well, the plainest is the likeliest to be the cause.
-                plainness = (
-                    0.9
-                    if many
-                    else 1.0 + 0.03 * column.is_label + 0.01 / (column.level_count or 99)
-                )
-                found.append((plainness * count, column.label, clause))
+    found = [each for at in suspects for each in _credible_clauses(survey, target, at, first)]
     if not found:
         return False
     clauses = (*([first] if first else []), max(found, key=lambda each: each[:2])[2])
     shut = np.logical_and.reduce([clause.holds(values[clause.column]) for clause in clauses])
     count, size = int((shut & gaps).sum()), int(shut.sum())
-    where = " and ".join(_spell(clause, survey.columns[clause.column]) for clause in clauses)
-    reason = (
-        f"missing in {'all' if count == size else f'{count:,} of the'} {size:,} rows where {where}"
-    )
+    where = " and ".join(spell_clause(clause, survey.columns[clause.column]) for clause in clauses)
+    extent = "all" if count == size else f"{count:,} of the"
     sources = [clause.column for clause in clauses]
-    survey.add(Cause.SKIP_LOGIC, sources, target, reason, shut, clauses=clauses)
+    timed = all(survey.columns[at].is_date or calendar_part(survey.columns[at]) for at in sources)
+    cause = Cause.NOT_MEASURED if timed else Cause.SKIP_LOGIC
+    reason = f"missing in {extent} {size:,} rows where {where}"
+    survey.add(cause, sources, target, reason, shut, clauses=clauses)
     return True
 
 
-def _clauses(at: int, column: Column, cells: Floats, gaps: Bools) -> Iterator[Clause]:
-    if gaps.all():
-        return
-    if column.level_count:
-        codes = column.level_codes(cells)
-        known = ~np.isnan(codes)
-        shut = _shut_levels(codes[known].astype(np.intp), gaps[known], column.level_count)
-        if len(shut):
-            yield Clause(at, column.level_values(shut))
-    if not column.is_label:
-        low, high = _shut_below(cells, gaps), -_shut_below(-cells, gaps)
-        if np.isfinite([low, high]).any():
-            yield Clause(at, None, low, high)
-
-
-def _shut_levels(codes: Ints, gaps: Bools, count: int) -> Ints:
-    """Levels of enough rows that are hardly ever answered, and small ones that chance can't explain."""
-    sizes, answered = (
-        np.bincount(codes, minlength=count),
-        np.bincount(codes[~gaps], minlength=count),
-    )
-    shut = (sizes >= FEWEST_LEVEL_ROWS) & (answered <= MOST_ANSWERED * sizes)
-    if shut.any():
-        rate = 1 - answered[~shut].sum() / max(1, sizes[~shut].sum())
-        unlikely = count * rate ** (sizes - answered) < 0.05
-        shut = unlikely & (shut | ((answered == 0) & (sizes >= 3)))
-    return np.flatnonzero(shut)
-
-
-def _shut_below(cells: Floats, gaps: Bools) -> float:
-    """Return the value below which the column is not answered, if the gaps stop sharply there.
-
-    Gaps that thin out slowly are ordinary ones, which merely grow likelier towards one end.
-    """
-    answers = cells[~gaps]
-    spared = min(len(answers) - 1, int(MOST_ANSWERED * gaps.sum()))
-    near = np.flatnonzero(cells <= np.partition(answers, spared)[spared])
-    near = near[np.argsort(cells[near])]
-    starts = np.flatnonzero(np.diff(cells[near]) > 0) + 1
-    if len(starts) == 0:
-        return -np.inf
-    scores = np.cumsum(np.where(gaps[near], 1, 1 - 1 / MOST_ANSWERED))[starts - 1]
-    size = int(starts[scores.argmax()])
-    if scores.max() < 0 or size < FEWEST_LEVEL_ROWS:
-        return -np.inf
-    edge = float(cells[near[size]])
-    beyond, later = cells[cells >= edge], gaps[cells >= edge]
-    window = min(len(beyond) - 1, max(FEWEST_GAPS, size // 4))
-    next_rate = later[beyond <= np.partition(beyond, window)[window]].mean()
-    sharp = next_rate <= (1 + later.mean()) / 2 and later.mean() ** size < 1e-3
-    return edge if sharp else -np.inf
+def _credible_clauses(
+    survey: Survey, target: int, at: int, first: Clause | None
+) -> Iterator[tuple[float, str, Clause]]:
+    """Yield the ways in which column `at` shuts the target, each with its merit."""
+    values, gaps, column = survey.table.values, survey.table.missing[target], survey.columns[at]
+    within = survey.unexplained(target)
+    total = survey.unexplained_count(target)
+    mostly = total > MOSTLY * within.sum()
+    if first:
+        within &= first.holds(values[first.column])
+    rows = np.flatnonzero(within & ~np.isnan(values[at]))
+    cells, lacking = values[at, rows], gaps[rows]
+    exclusive = bool(lacking.all())
+    clauses = [Clause(at, low=np.inf)] if exclusive else propose_clauses(at, column, cells, lacking)
+    for clause in clauses:
+        held = rows[clause.holds(cells)]
+        count = int(gaps[held].sum())
+        many = clause.values is not None and column.level_count > FEW_LEVELS
+        share = LEAST_SHARE_IF_LARGE if count >= LARGE and not many else LEAST_SHARE
+        if exclusive:
+            share = LEAST_SHARE_IF_EXCLUSIVE
+        elif mostly and (many or first):
+            share = LEAST_SHARE_IF_INTRICATE if count == len(held) else np.inf
+        if (
+            count >= max(FEWEST_GAPS, share * total)
+            and _beyond_chance(count, len(held), float(gaps[within if exclusive else rows].mean()))
+            and not (many and _describes_levels(cells, values[target, rows]))
+            and not _is_outage(survey, target, held)
+        ):
+            # Of gates that do about as well, the plainest is the likeliest to be the cause.
+            plainness = 1.0 + 0.03 * column.is_label + 0.01 / (column.level_count or 99)
+            yield count * (0.9 if many or exclusive else plainness), column.label, clause
 
 
 def _beyond_chance(count: int, size: int, rate: float) -> bool:
@@ -185,12 +149,3 @@ def _is_outage(survey: Survey, target: int, rows: Ints) -> bool:
     if survey.timeline is None or inner.mean() < 0.9 or len(rows) < SHORTEST_OUTAGE * runs:
         return False
     return runs <= 1 + len(np.unique(survey.timeline.series[rows]))
-
-
-def _spell(clause: Clause, column: Column) -> str:
-    if clause.values is not None:
-        return f"{column.label} = {listed([column.show(v) for v in clause.values.tolist()], 'or')}"
-    ends = (("<", clause.low), (">", clause.high))
-    return f"{column.label} " + " or ".join(
-        f"{sign} {column.show(end)}" for sign, end in ends if np.isfinite(end)
-    )

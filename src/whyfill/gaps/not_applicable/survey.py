@@ -15,6 +15,7 @@ from whyfill.columns import Column, Table
 from whyfill.gaps.not_applicable.gate import Cause, Gate
 
 FEWEST_GAPS = 20
+MOSTLY = 0.5
 SAMPLED_ROWS = 2000
 SAMPLED_CELLS = 400_000
 # A column with fewer gaps than this in the sample has more of its own added.
@@ -67,6 +68,10 @@ class Survey:
     def unexplained(self, target: int) -> Bools:
         """Mark the rows in which no gate found so far leaves `target`."""
         return ~self._explained.get(target, np.zeros(len(self.table), dtype=bool))
+
+    def unexplained_count(self, target: int) -> int:
+        explained = np.count_nonzero(self._explained[target]) if target in self._explained else 0
+        return int(self.counts[target] - explained)
 
     def add(
         self,
