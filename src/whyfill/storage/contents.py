@@ -13,14 +13,15 @@ from whyfill.methods.plan import Plan
 
 def columns_without_records(plan: Plan) -> list[Column]:
     """Forget the values of columns such as names or invoice numbers, where no fill needs them."""
-    needed = {at for a in plan.exact.associations() for at in (*a.sources, a.target)}
+    columns = list(plan.schema.columns)
+    found = [*plan.exact.associations(), *(gate.association for gate in plan.gates)]
+    needed = {at for association in found for at in (*association.sources, association.target)}
     needed.update(plan.time_order.sources if plan.time_order else ())
-    return [
-        replace(column, codec=Labels(()), frequencies=None)
-        if column.is_label and column.unusable and plan.why_not_filled(at) and at not in needed
-        else column
-        for at, column in enumerate(plan.schema.columns)
-    ]
+    for at, column in enumerate(columns):
+        in_use = at in needed or any(column.label in rule.name for rule in plan.rules)
+        if column.is_label and column.unusable and plan.why_not_filled(at) and not in_use:
+            columns[at] = replace(column, codec=Labels(()), frequencies=None)
+    return columns
 
 
 def statement(plan: Plan) -> Iterator[str]:

@@ -73,11 +73,12 @@ def stored_shape() -> dict[str, dict[str, str]]:
 def _forms(columns: Sequence[Column]) -> Forms:
     """Return forms in which the table's own columns, stored once, are mentioned by their labels."""
     in_full, by_label = Forms({}, {}).of(Column), {column.label: column for column in columns}
-    mentioned = Form(
-        in_full.shape,
-        lambda column: (
-            column.label if by_label.get(column.label) is column else in_full.write(column)
-        ),
-        lambda data: by_label[data] if isinstance(data, str) else in_full.read(data),
-    )
-    return Forms({Column: mentioned}, {Method: list(METHODS)})
+
+    def write(column: Column) -> Any:
+        is_own = column is by_label.get(column.label)
+        return column.label if is_own else in_full.write(column)
+
+    def read(data: Any) -> Any:
+        return by_label[data] if isinstance(data, str) else in_full.read(data)
+
+    return Forms({Column: Form(in_full.shape, write, read)}, {Method: list(METHODS)})

@@ -10,9 +10,9 @@ import dataclasses
 import datetime as dt
 import math
 import operator
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from enum import Enum
+from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
@@ -22,6 +22,8 @@ import pandas as pd
 from whyfill.storage.cells import read_cell, read_zone, write_cell, write_zone
 
 CLASS_KEY = "class"
+
+_type_hints = cache(get_type_hints)
 
 
 class Form(NamedTuple):
@@ -90,7 +92,7 @@ class Forms:
         form = Form(kind.__name__, write, read)
         self._made.setdefault(kind, form)
         self.records[f"{kind.__name__}{'+' * (kind.__name__ in self.records)}"] = fields
-        hints = get_type_hints(kind)
+        hints = _type_hints(kind)
         names = getattr(kind, "_fields", None) or [
             f.name for f in dataclasses.fields(kind) if f.init
         ]
@@ -122,19 +124,14 @@ class Forms:
         if not isinstance(hint, type) or not hint.__module__.startswith("whyfill."):
             return []
         is_record = dataclasses.is_dataclass(hint) or hasattr(hint, "_fields")
-        below = [kind for child in hint.__subclasses__() for kind in self._classes(child)]
+        children: list[type] = hint.__subclasses__()
+        below = [kind for child in children for kind in self._classes(child)]
         return [hint, *below] if is_record else below
 
 
-def read_at(key: object, form: Form, data: Any) -> Any:
-    with _at(str(key)):
-        return form.read(data)
-
-
-@contextmanager
-def _at(key: str) -> Iterator[None]:
+def read_at(key: str, form: Form, data: Any) -> Any:
     try:
-        yield
+        return form.read(data)
     except Misfit as misfit:
         raise Misfit(misfit.problem, key, *misfit.path) from None
     # Constructors given a stranger's data raise errors of many types, and all mean the same here.
