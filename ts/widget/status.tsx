@@ -21,9 +21,10 @@ export function StatusBar() {
   const kernel = useKernel();
   const { state, label, share } = useTrait("status");
   const change = useTrait("change");
+  const version = useTrait("fills")?.version;
   const { name, rows, columns } = useTrait("shape");
   return (
-    <footer class="wf-status wf-line" data-state={state}>
+    <footer class="wf-status wf-line" data-state={state} data-version={version}>
       <span class="wf-change" role="status" title={change}>
         {state === "ready" && (change || <span class="wf-hint">{HINT}</span>)}
         {state === "working" && `${label}…`}

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from whyfill.explorer.decisions import Decisions
+from whyfill.gaps.rules import Rule
 
 LINE_LENGTH = 88
 INDENT = "    "
@@ -70,6 +71,10 @@ class _Writer:
         if isinstance(value, Mapping):
             pairs = [f"{self.literal(key)}: {self.literal(item)}" for key, item in value.items()]
             return _enclose("{", pairs, "}", room)
+        if isinstance(value, Rule):
+            *given, where = (self.literal(field) for field in vars(value).values())
+            arguments = given if value.where is None else [*given, f"where={where}"]
+            return f"whyfill.{type(value).__name__.lower()}({', '.join(arguments)})"
         if isinstance(value, list):
             return _enclose("[", [self.literal(item) for item in value], "]", room)
         if isinstance(value, tuple):

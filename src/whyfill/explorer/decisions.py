@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import math
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
@@ -11,6 +10,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from whyfill.explorer.markers import read_marker
 from whyfill.gaps.rules import Constant, Leave, constant, leave
 from whyfill.options import read_options
 
@@ -23,7 +23,7 @@ class Edit:
     """One decision, made of plain values so that a browser can keep it.
 
     Rows and columns are positions. The `subject` is the id of the association to toggle, or the
-    value to mark as missing, spelled as in Python.
+    value to mark as missing, as `spell_marker` gives it.
     """
 
     kind: Literal["method", "toggle", "type", "action", "constant", "mark", "override"]
@@ -126,7 +126,7 @@ def _edit_column(decisions: Decisions, frame: pd.DataFrame, edit: Edit) -> None:
     if edit.kind == "type":
         options["types"] = {**options.get("types", {}), name: edit.value}
     elif edit.kind == "mark":
-        marker = ast.literal_eval(edit.subject)
+        marker = read_marker(edit.subject, frame.dtypes.iloc[edit.column])
         marked = {column: decisions.markers(column) for column in frame.columns.tolist()}
         marked[name] = [other for other in marked[name] if other != marker] + [marker] * edit.value
         options["na_values"] = {column: values for column, values in marked.items() if values}

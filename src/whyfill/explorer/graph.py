@@ -1,4 +1,4 @@
-"""The association graph as an ipycytoscape widget. The browser places, colours and highlights it."""
+"""The association graph as an ipycytoscape widget. The browser lays it out and colours it."""
 
 from __future__ import annotations
 

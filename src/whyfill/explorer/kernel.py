@@ -77,7 +77,7 @@ def _describe(name: str, frame: Any) -> dict[str, Any]:
         sample = frame.sample(counted, replace=True, random_state=0) if estimated else frame
         missing = round(sample.isna().to_numpy().sum() * rows / max(len(sample), 1))
     else:
-        missing = sum(series.null_count() for series in frame)
+        missing = sum((s.fill_nan(None) if s.dtype.is_float() else s).null_count() for s in frame)
     return {
         "name": name,
         "rows": rows,

@@ -36,8 +36,9 @@ class Explorer(AnyWidget):
     `model`, `result` and `code` follow the user's clicks, and wait for any work in progress.
     """
 
-    _esm = STATIC / "explorer.js"
-    _css = STATIC / "explorer.css"
+    # Given paths, anywidget would watch them, and its watchers keep closed widgets alive.
+    _esm = (STATIC / "explorer.js").read_text("utf-8")
+    _css = (STATIC / "explorer.css").read_text("utf-8")
 
     shape = Dict().tag(sync=True)
     choices = Dict().tag(sync=True)

@@ -73,16 +73,16 @@ def histogram(x: Variable) -> Chart:
         edges = (
             distinct[0] - step / 2 + width * np.arange((np.ptp(distinct) + step / 2) // width + 2)
         )
-    observed, filled = (
-        (np.histogram(x.values[rows], edges)[0] / rows.sum()).tolist() if rows.any() else []
-        for rows in (x.observed, x.filled)
-    )
+
+    def heights(rows: Bools) -> Any:
+        return (np.histogram(x.values[rows], edges)[0] / rows.sum()).tolist() if rows.any() else []
+
     return {
         "kind": "histogram",
         "x": x.axis,
         "edges": x.plotted(edges),
-        "observed": observed,
-        "filled": filled,
+        "observed": heights(x.observed),
+        "filled": heights(x.filled),
     }
 
 

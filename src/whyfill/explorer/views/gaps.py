@@ -13,7 +13,7 @@ MOST_EXAMPLES = 3
 
 
 def gaps(table: TableView, outcome: Outcome) -> dict[str, Any]:
-    patterns = [
+    patterns: list[dict[str, Any]] = [
         {
             "columns": [outcome.model.schema.position(name) for name in pattern.columns],
             "rows": int(pattern.rows),

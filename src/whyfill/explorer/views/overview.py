@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from whyfill.explorer.markers import spell_marker
 from whyfill.explorer.outcome import Outcome
 from whyfill.explorer.session import Session
 from whyfill.explorer.views.text import UNKNOWN, spell, spell_error
@@ -39,11 +40,6 @@ def choices(session: Session) -> dict[str, Any]:
         "switches": decisions.switches,
         "saved": session.saved(),
     }
-
-
-def spell_marker(value: Any) -> str:
-    value = value.item() if isinstance(value, np.generic) else value
-    return repr(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
 def fills(outcome: Outcome) -> dict[str, Any]:
