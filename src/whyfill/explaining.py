@@ -56,7 +56,7 @@ def explain_cell(
     low, high = (None, None) if np.isnan(ends).any() else column.codec.decode(ends).tolist()
     totals = [*accumulate([note.baseline, *(effect for _, _, effect in note.terms)])]
     quantities = [column.codec.quantity(float(total)) for total in [*totals[:-1], point]]
-    if isinstance(value, float):
+    if isinstance(value, float) and not column.is_date:
         quantities[-1] = value
     return _with_effects(replace(told, low=low, high=high), quantities)
 

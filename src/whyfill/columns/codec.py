@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from whyfill.arrays import Floats
+from whyfill.arrays import Floats, Ints
 
 # Spellings of "no value" that people type among numbers and dates, in lower case.
 MARKERS = frozenset(
@@ -17,8 +17,6 @@ MARKERS = frozenset(
     | {"nat", "null", "none", "nil", "missing", "unknown", "refused", "tbd", "not available"}
     | {"not applicable", "no data", "don't know", "#value!", "#div/0!", "#ref!", "<na>"}
 )
-# Other words may stand among numbers or dates if they are this rare.
-MOST_STRAY_SHARE = 0.05
 
 
 class Codec(ABC):
@@ -31,6 +29,10 @@ class Codec(ABC):
     @abstractmethod
     def decode(self, values: Floats) -> Any:
         """Return an array of values as the column spells them."""
+
+    def suited_to(self, dtype: Any) -> Codec:
+        """Return a codec that decodes for this dtype, which new rows need not share with old."""
+        return self
 
     def parse(self, value: object) -> float:
         """Read one value, which may be text that a person typed; NaN if it does not fit."""
@@ -53,7 +55,16 @@ def by_distinct_value(series: pd.Series, read: Callable[[pd.Series], Any]) -> Fl
     """Apply a slow reader to each distinct value once."""
     codes, distinct = factorize(series)
     read_values = np.asarray(read(pd.Series(distinct, dtype=object)), dtype=float)
-    return np.append(read_values, np.nan)[codes]
+    return spread(read_values, codes)
+
+
+def spread(values: Floats, codes: Ints) -> Floats:
+    """Give each cell the value of its code, and NaN for the code -1."""
+    return np.append(values, np.nan).take(codes)
+
+
+def holds_only_text(dtype: Any) -> bool:
+    return isinstance(dtype, pd.StringDtype) or dtype.kind == "U"
 
 
 def factorize(series: pd.Series) -> tuple[Any, Any]:

@@ -3,63 +3,39 @@
 from __future__ import annotations
 
 import datetime as dt
-import re
-import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from pandas.tseries.api import guess_datetime_format
 
 from whyfill.arrays import Floats
-from whyfill.columns.codec import Codec, by_distinct_value
+from whyfill.columns.codec import Codec, by_distinct_value, holds_only_text
+from whyfill.columns.date_spelling import (
+    DateSpelling,
+    guess_date_spelling,
+    microseconds_of,
+    seconds_of,
+)
+from whyfill.columns.numbers import is_number
+
+__all__ = ["DateSpelling", "guess_date_spelling"]
 
 DAY = 86_400.0
-# pandas guesses no format with a two-digit year or without a day.
-UNGUESSED_FORMATS = [
-    *(f"{a}{mark}{b}{mark}%y" for mark in "/.-" for a, b in [("%m", "%d"), ("%d", "%m")]),
-    *("%d-%b-%y", "%d %b %y", "%b %Y", "%B %Y", "%m/%Y", "%H:%M", "%H:%M:%S", "%I:%M %p"),
-]
-DATE_LIKE = re.compile(
-    r"\d{1,4}[-/.]\d{1,2}[-/.]\d|\d{4}-\d\d$|\d\d/\d{4}$|\d:\d\d|[A-Za-z]{3}.*\d\d"
-)
-ZONE_SUFFIX = re.compile(r"(Z|[-+]\d\d:?\d\d)$")
-
-
-@dataclass(frozen=True)
-class DateSpelling:
-    """How a column writes its dates as text.
-
-    It is `ambiguous` if day and month could be swapped in every cell.
-    """
-
-    format: str
-    padded: bool = True
-    fraction_digits: int = 6
-    zone_suffix: str = ""
-    ambiguous: bool = False
-
-    def read(self, texts: pd.Series) -> Floats:
-        trimmed = texts.astype(str).str.strip()
-        return _seconds(pd.to_datetime(trimmed, format=self.format, errors="coerce", utc=True))
-
-    def write(self, moments: pd.DatetimeIndex) -> Any:
-        if self.zone_suffix:
-            moments = moments + pd.Timestamp(f"2000-01-01T00:00{self.zone_suffix}").utcoffset()
-        texts = moments.strftime(self.format.replace("%z", self.zone_suffix))
-        if "%f" in self.format:
-            texts = texts.str.replace(rf"(\.\d{{{self.fraction_digits}}})\d*", r"\1", regex=True)
-        if not self.padded:
-            texts = texts.str.replace(r"(?<![\d:])0(\d)", r"\1", regex=True)
-        return np.asarray(texts, dtype=object)
+# In seconds. Beyond this a float no longer holds nanoseconds.
+LONGEST_IN_NANOSECONDS = 1e6
 
 
 @dataclass(frozen=True)
 class Dates(Codec):
-    """Seconds since 1970. Zoned midnights count by the `wall_clock`, so days stay whole."""
+    """Seconds since 1970. Zoned midnights count by the `wall_clock`, so days stay whole.
 
-    held_as: Literal["timestamp", "datetime", "date", "period", "text"] = "timestamp"
+    A "number" is a date such as 20240131, and a "time" is counted from the first midnight.
+    """
+
+    held_as: Literal["timestamp", "datetime", "date", "time", "period", "text", "number"] = (
+        "timestamp"
+    )
     zone: dt.tzinfo | None = None
     wall_clock: bool = False
     frequency: str | None = None
@@ -67,7 +43,8 @@ class Dates(Codec):
 
     def encode(self, series: pd.Series) -> Floats:
         if isinstance(series.dtype, pd.PeriodDtype):
-            return _seconds(series.dt.start_time)
+            starts = series.array.asfreq("us", "start").asi8
+            return np.where(series.array.isna(), np.nan, starts / 1e6)
         if series.dtype.kind == "M":
             return self._read_moments(pd.DatetimeIndex(series))
         return by_distinct_value(series, self._read_objects)
@@ -77,18 +54,22 @@ class Dates(Codec):
             moments = self._in_zone(moments)
         elif moments.tz is not None and self.wall_clock:
             moments = moments.tz_convert(self.zone).tz_localize(None)
-        return _seconds(moments)
+        return seconds_of(moments)
 
     def _read_objects(self, cells: pd.Series) -> Floats:
+        if self.held_as == "time":
+            return np.array([_since_midnight(cell) for cell in cells], dtype=float)
+        if self.held_as == "number":
+            cells = cells.map(lambda cell: f"{cell:.0f}" if is_number(cell) else cell)
         values = self.spelling.read(cells) if self.spelling else np.full(len(cells), np.nan)
         unread = np.isnan(values)
-        rest = cells[unread].map(lambda v: v.start_time if isinstance(v, pd.Period) else v)
-        rest = rest.where(rest.map(lambda v: isinstance(v, dt.date | np.datetime64 | str)))
-        moments = pd.DatetimeIndex(
-            pd.to_datetime(rest, errors="coerce", format="ISO8601", utc=True)
-        )
-        zoned = any(pd.Timestamp(v).tz is not None for v in rest[moments.notna()][:1])
-        values[unread] = self._read_moments(moments if zoned else moments.tz_localize(None))
+        if unread.any():
+            rest = pd.Series([_as_moment(cell) for cell in cells[unread]], dtype=object)
+            moments = pd.DatetimeIndex(
+                pd.to_datetime(rest, errors="coerce", format="ISO8601", utc=True)
+            )
+            zoned = any(pd.Timestamp(cell).tz is not None for cell in rest[moments.notna()][:1])
+            values[unread] = self._read_moments(moments if zoned else moments.tz_localize(None))
         return values
 
     def _in_zone(self, wall: pd.DatetimeIndex) -> pd.DatetimeIndex:
@@ -96,24 +77,34 @@ class Dates(Codec):
         return wall.tz_localize(self.zone, ambiguous=summer, nonexistent="shift_forward")
 
     def moments(self, values: Floats) -> pd.DatetimeIndex:
-        naive = pd.DatetimeIndex(_microseconds(values).astype("datetime64[us]"))
+        naive = pd.DatetimeIndex(microseconds_of(values).astype("datetime64[us]"))
         if self.zone is None:
             return naive
-        return (
-            self._in_zone(naive)
-            if self.wall_clock
-            else naive.tz_localize("UTC").tz_convert(self.zone)
-        )
+        if self.wall_clock:
+            return self._in_zone(naive)
+        return naive.tz_localize("UTC").tz_convert(self.zone)
 
     def decode(self, values: Floats) -> Any:
+        if self.spelling and self.held_as in ("text", "number"):
+            distinct, inverse = np.unique(values, return_inverse=True)
+            texts = self.spelling.write(self.moments(distinct))
+            return (texts if self.held_as == "text" else texts.astype(np.int64))[inverse]
         moments = self.moments(values)
-        if self.spelling:
-            return self.spelling.write(moments)
         if self.held_as == "period":
             return moments.to_period(self.frequency).array
         if self.held_as == "datetime":
             return moments.to_pydatetime()
+        if self.held_as == "time":
+            return moments.time
         return moments.date if self.held_as == "date" else moments.array
+
+    def suited_to(self, dtype: Any) -> Dates:
+        if dtype.kind == "M" and self.held_as in ("text", "number", "period"):
+            return replace(self, held_as="timestamp")
+        if holds_only_text(dtype):
+            iso = {"date": "%Y-%m-%d", "time": "%H:%M:%S"}.get(self.held_as, "%Y-%m-%d %H:%M:%S")
+            return replace(self, held_as="text", spelling=self.spelling or DateSpelling(iso))
+        return self
 
     def quantity(self, value: float) -> Any:
         return self.moments(np.array([value]))[0]
@@ -132,15 +123,20 @@ class Durations(Codec):
     held_as: Literal["pandas", "python"] = "pandas"
 
     def encode(self, series: pd.Series) -> Floats:
+        if series.dtype.kind != "m":
+            cells = series.astype(object)
+            series = cells.where(
+                [isinstance(c, dt.timedelta | np.timedelta64 | str) for c in cells]
+            )
         spans = pd.TimedeltaIndex(pd.to_timedelta(series, errors="coerce"))
         return np.asarray(spans.to_numpy() / np.timedelta64(1, "s"))
 
     def decode(self, values: Floats) -> Any:
-        spans = pd.TimedeltaIndex(_microseconds(values).astype("timedelta64[us]"))
+        spans = _spans(values)
         return spans.to_pytimedelta() if self.held_as == "python" else spans.array
 
     def quantity(self, value: float) -> Any:
-        return pd.Timedelta(np.timedelta64(round(value * 1e6), "us"))
+        return _spans(np.array([value]))[0]
 
 
 def spell_duration(seconds: float) -> str:
@@ -151,68 +147,32 @@ def spell_duration(seconds: float) -> str:
     return f"{days:,.0f} day{'' if days == 1 else 's'}"
 
 
-def _seconds(moments: Any) -> Floats:
-    index = pd.DatetimeIndex(moments)
-    naive = (index if index.tz is None else index.tz_convert(None)).to_numpy()
-    return np.asarray((naive - np.datetime64(0, "s")) / np.timedelta64(1, "s"))
-
-
-def _microseconds(seconds: Floats) -> Any:
-    whole = np.floor(seconds)
-    return whole.astype(np.int64) * 10**6 + np.rint((seconds - whole) * 1e6).astype(np.int64)
-
-
 def zoned_dates(series: pd.Series, held_as: Literal["timestamp", "datetime"]) -> Dates:
     """Return the codec for timestamps, with their zone if they have one."""
-    present = series.dropna()
-    zone = getattr(present.iloc[0], "tzinfo", None)
+    zone = getattr(series.array[series.array.isna().argmin()], "tzinfo", None)
     if zone is None:
         return Dates(held_as)
     by_wall = Dates(held_as, zone, wall_clock=True)
-    return by_wall if np.ptp(by_wall.encode(present) % DAY) == 0 else Dates(held_as, zone)
+    return by_wall if np.ptp(by_wall.encode(series.dropna()) % DAY) == 0 else Dates(held_as, zone)
 
 
-def guess_date_spelling(texts: pd.Series) -> DateSpelling | None:
-    """Find the date format that most of these texts follow, if there is one.
-
-    Where day and month could be swapped throughout, the reading that spans less time is taken.
-    """
-    alike = [text.strip() for text in texts if len(text) <= 40 and DATE_LIKE.search(text)]
-    if 2 * len(alike) <= len(texts):
-        return None
-    with warnings.catch_warnings(action="ignore"):
-        guesses = [
-            guess_datetime_format(text, dayfirst=day_first)
-            for text in alike[:4]
-            for day_first in (False, True)
-        ]
-    formats = [f for f in dict.fromkeys(guesses) if f and _is_plausible(f)]
-    formats += [f for f in UNGUESSED_FORMATS if _follows(alike[0], f) and f not in formats]
-    readings = {f: DateSpelling(f).read(texts) for f in formats}
-    counts = {f: int(np.isfinite(seconds).sum()) for f, seconds in readings.items()}
-    if 2 * max(counts.values(), default=0) <= len(texts):
-        return None
-    tied = [f for f in formats if counts[f] == max(counts.values())]
-    best = min(tied, key=lambda f: float(np.nanmax(readings[f]) - np.nanmin(readings[f])))
-    read = [text.strip() for text in texts[np.isfinite(readings[best])]]
-    fraction, zone = re.search(r":\d\d\.(\d+)", read[0]), ZONE_SUFFIX.search(read[0])
-    return DateSpelling(
-        best,
-        padded=not any(re.search(r"(?<![\d.])\d(?!\d)|\.\d\.", text) for text in read),
-        fraction_digits=min(6, len(fraction[1])) if fraction else 6,
-        zone_suffix=zone[0] if zone and "%z" in best else "",
-        ambiguous=any(not np.array_equal(readings[f], readings[best], True) for f in tied),
-    )
+def _spans(seconds: Floats) -> pd.TimedeltaIndex:
+    if np.abs(seconds).max(initial=0) < LONGEST_IN_NANOSECONDS:
+        return pd.TimedeltaIndex(np.rint(seconds * 1e9).astype("timedelta64[ns]"))
+    return pd.TimedeltaIndex(microseconds_of(seconds).astype("timedelta64[us]"))
 
 
-def _is_plausible(date_format: str) -> bool:
-    has_month = any(code in date_format for code in ("%m", "%b", "%B"))
-    return "%Y" in date_format and has_month and not re.match(r"%Y.%d", date_format)
+def _as_moment(cell: object) -> object:
+    if isinstance(cell, pd.Period):
+        return cell.start_time
+    # pandas would read "2024" or "today" as a date too.
+    written = isinstance(cell, str) and "-" in cell[1:] and cell.strip()[:4].isdigit()
+    return cell if written or isinstance(cell, dt.date | np.datetime64) else None
 
 
-def _follows(text: str, date_format: str) -> bool:
-    try:
-        dt.datetime.strptime(text, date_format)
-    except ValueError:
-        return False
-    return True
+def _since_midnight(cell: object) -> float:
+    if isinstance(cell, str):
+        cell = pd.to_datetime(f"1970-01-01 {cell}", errors="coerce", format="ISO8601")
+    if not isinstance(cell, dt.time | dt.datetime):
+        return np.nan
+    return 3600 * cell.hour + 60 * cell.minute + cell.second + cell.microsecond / 1e6

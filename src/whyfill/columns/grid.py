@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from whyfill.arrays import Floats, Ints, quantiles
-from whyfill.columns.dates import DAY
+from whyfill.columns.dates import DAY, LONGEST_IN_NANOSECONDS
 
 FEW_VALUES = 12
 DOMINANT_SHARE = 0.95
@@ -16,8 +16,8 @@ MOST_DECIMALS = 8
 PROBED_VALUES = 200
 # A step is believed if chance alone would put the values on it less often than this.
 CHANCE = 1e-4
-ROUND_MULTIPLES = np.array([m * 10.0**power for power in range(7) for m in (1, 5, 25)])
-TIME_STEPS = np.array([1e-6, 1e-3, 1, 60, 300, 900, 1800, 3600, DAY])
+ROUND_MULTIPLES = np.array([m * 10.0**power for power in range(7) for m in (1, 2, 5, 25)])
+TIME_STEPS = np.array([1e-9, 1e-6, 1e-3, 1, 60, 300, 900, 1800, 3600, DAY])
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +93,7 @@ def number_grid(distinct: Floats, counts: Ints, precision: float) -> Grid:
     unit = 10.0**-decimals
     if few:
         return Grid(low, high, decimals, unit, unit, values=distinct)
-    step = _dominant_step(probes, unit * ROUND_MULTIPLES, unit)
+    step = _dominant_step(distinct, counts, unit)
     return _with_lattice(Grid(low, high, decimals, unit, step), distinct)
 
 
@@ -101,9 +101,10 @@ def time_grid(distinct: Floats, counts: Ints, *, calendar: bool) -> Grid:
     """Learn a grid for seconds: whole minutes or days, or with `calendar` months and weekdays."""
     low, high = float(distinct[0]), float(distinct[-1])
     steps = (_probes(distinct) - low) / TIME_STEPS[:, None]
-    fits = (np.abs(steps - np.rint(steps)) * TIME_STEPS[:, None] < 6e-7).all(axis=1)
-    unit = float(TIME_STEPS[fits].max(initial=1e-6))
-    decimals = max(0, -round(np.log10(unit))) if low % 1 == 0 else 6
+    finest = 1e-6 if calendar or max(-low, high) >= LONGEST_IN_NANOSECONDS else 1e-9
+    fits = (np.abs(steps - np.rint(steps)) * TIME_STEPS[:, None] < 0.6 * finest).all(axis=1)
+    unit = float(TIME_STEPS[fits].max(initial=finest))
+    decimals = max(0, -round(np.log10(unit if low % 1 == 0 else finest)))
     values = _calendar_days(distinct) if calendar and unit == DAY else None
     if values is None and has_few_values(counts):
         values = distinct
@@ -121,11 +122,19 @@ def _probes(distinct: Floats) -> Floats:
     return quantiles(distinct, np.arange(PROBED_VALUES) / (PROBED_VALUES - 1))
 
 
-def _dominant_step(probes: Floats, steps: Floats, unit: float) -> float:
-    multiples = probes / steps[:, None]
-    on_step = (np.abs(multiples - np.rint(multiples)) * steps[:, None] < unit / 4).sum(axis=1)
-    believed = (on_step >= DOMINANT_SHARE * len(probes)) & ((unit / steps) ** on_step < CHANCE)
-    return float(steps[believed].max(initial=unit))
+def _dominant_step(distinct: Floats, counts: Ints, unit: float) -> float:
+    """Return the widest round step that nearly all cells are on, the commonest value aside."""
+    others = counts.copy()
+    others[counts.argmax()] = 0
+    ranks = np.cumsum(others)
+    spaced = (np.arange(PROBED_VALUES) + 0.5) * (ranks[-1] / PROBED_VALUES)
+    places, weights = np.unique(np.searchsorted(ranks, spaced), return_counts=True)
+    steps = unit * ROUND_MULTIPLES
+    multiples = distinct[places] / steps[:, None]
+    on_step = np.abs(multiples - np.rint(multiples)) * steps[:, None] < unit / 4
+    dominant = on_step @ weights >= DOMINANT_SHARE * PROBED_VALUES
+    unlikely = on_step.sum(axis=1) * np.log(ROUND_MULTIPLES) > -np.log(CHANCE)
+    return float(steps[dominant & unlikely].max(initial=unit))
 
 
 def _with_lattice(grid: Grid, distinct: Floats) -> Grid:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import datetime as dt
 from collections.abc import Hashable
 from dataclasses import replace
-from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -13,27 +11,24 @@ import pandas as pd
 
 from whyfill.arrays import Floats, Ints
 from whyfill.columns import oddities
-from whyfill.columns.codec import MOST_STRAY_SHARE, Codec, factorize, is_marker
+from whyfill.columns.codec import Codec, factorize, spread
 from whyfill.columns.column import Column, DataType
-from whyfill.columns.dates import Dates, Durations, guess_date_spelling, zoned_dates
+from whyfill.columns.date_spelling import DateSpelling
+from whyfill.columns.dates import Dates, Durations
 from whyfill.columns.grid import Grid, has_few_values, number_grid, time_grid
 from whyfill.columns.labels import Labels
-from whyfill.columns.numbers import (
-    LARGEST_EXACT_INTEGER,
-    Numbers,
-    Spelling,
-    guess_spelling,
-    is_number,
-    looks_like_clock,
-)
+from whyfill.columns.number_spelling import Spelling
+from whyfill.columns.numbers import LARGEST_NUMBER, Numbers
+from whyfill.columns.recognition import native_codec, read_objects
 
 # The paper leaves "very few unique values" open. These cut-offs are ours.
 FEW_LABELS = 20
 FEW_LABELS_SHARE = 0.05
 MOST_UNREPEATED_SHARE = 0.8
-PROBED_CELLS = 200
 PERCENTILES = (np.arange(100) + 0.5) / 100
 
+UNREPEATED = "hardly a value repeats, so any fill would be another row's"
+BARE_DIGITS = (Spelling(), Spelling(decimals=0))
 LABEL_TYPES = (DataType.CAT_TEXT, DataType.TEXT)
 
 
@@ -42,95 +37,32 @@ def learn_column(
 ) -> tuple[Column, Floats]:
     """Return the column's constraints and its encoded values. `wanted` overrules the judgement."""
     blank = Column(name, label, DataType.EMPTY, Labels(()), unusable="it has no observed values")
-    if wanted is DataType.EMPTY or not series.notna().to_numpy().any():
+    if wanted is DataType.EMPTY or series.array.isna().all():
         return blank, np.full(len(series), np.nan)
-    codec = None if wanted in LABEL_TYPES else _native_codec(series)
-    if codec is None:
-        codes, distinct, counts = _tally(series)
-        declared = isinstance(series.dtype, pd.CategoricalDtype) or series.dtype.kind == "b"
-        if wanted not in LABEL_TYPES and (wanted or not declared):
-            codec = _codec_of_objects(distinct, counts, insist=wanted is not None)
-        if codec is None and wanted in (None, DataType.CAT_NUM, *LABEL_TYPES):
-            judged = wanted or (DataType.CAT_TEXT if declared else None)
-            return _label_column(blank, series, codes, distinct, counts, judged)
-    if codec is None or (wanted and (wanted is DataType.DATE) != isinstance(codec, Dates)):
-        example = series.dropna().iloc[0]
-        raise ValueError(
-            f"Cannot treat {name!r} as {wanted}: it holds values such as {example!r}. "
-            "Convert the column first, or give it another type."
-        )
-    return _measured_column(blank, series, codec, wanted)
+    if wanted not in LABEL_TYPES and (codec := native_codec(series)):
+        return _measured_column(blank, series, codec, codec.encode(series), wanted)
+    codes, distinct, counts = _tally(series)
+    declared = isinstance(series.dtype, pd.CategoricalDtype) or series.dtype.kind == "b"
+    may_be_measured = wanted not in LABEL_TYPES and (wanted or not declared)
+    if may_be_measured and (read := read_objects(distinct, counts, insist=wanted is not None)):
+        return _measured_column(blank, series, read[0], spread(read[1], codes), wanted)
+    if wanted not in (None, DataType.CAT_NUM, *LABEL_TYPES):
+        raise _wrong_type(name, series, wanted)
+    judged = wanted or (DataType.CAT_TEXT if declared else None)
+    return _label_column(blank, series, codes, distinct, counts, judged)
+
+
+def _wrong_type(name: Hashable, series: pd.Series, wanted: DataType | None) -> ValueError:
+    (example,) = series.dropna().iloc[:1].tolist()
+    return ValueError(
+        f"Cannot treat {name!r} as {wanted}: it holds values such as {example!r}. "
+        "Convert the column first, or give it another type."
+    )
 
 
 def _tally(series: pd.Series) -> tuple[Ints, Any, Ints]:
     codes, distinct = factorize(series)
     return codes, distinct, np.bincount(codes + 1, minlength=len(distinct) + 1)[1:]
-
-
-def _native_codec(series: pd.Series) -> Codec | None:
-    dtype = series.dtype
-    if isinstance(dtype, pd.PeriodDtype):
-        return Dates("period", frequency=series.array.freqstr)
-    if dtype.kind == "M":
-        whole_days = isinstance(dtype, pd.ArrowDtype) and dtype.type is dt.date
-        return Dates("date") if whole_days else zoned_dates(series, "timestamp")
-    if dtype.kind == "m":
-        return Durations()
-    if dtype.kind in "iu":
-        low, high = int(series.min()), int(series.max())
-        huge = max(-low, high) > LARGEST_EXACT_INTEGER
-        if huge and high - low > LARGEST_EXACT_INTEGER:
-            return None
-        return Numbers("int", origin=low) if huge else Numbers()
-    return Numbers() if dtype.kind == "f" else None
-
-
-def _codec_of_objects(distinct: Any, counts: Ints, *, insist: bool) -> Codec | None:
-    """Find numbers or dates held as objects or text, perhaps with a few markers among them."""
-    probed = distinct[:: max(1, len(distinct) // PROBED_CELLS)]
-    codec = _candidate_codec([cell for cell in probed if not is_marker(cell)], insist=insist)
-    if codec is None:
-        return None
-    unread = np.isnan(codec.encode(pd.Series(distinct, dtype=object)))
-    stray = [at for at in np.flatnonzero(unread) if not is_marker(distinct[at])]
-    tolerated = (
-        counts[stray].sum() <= MOST_STRAY_SHARE * counts.sum() and (~unread).sum() > FEW_LABELS
-    )
-    return codec if not unread.all() and (insist or not stray or tolerated) else None
-
-
-def _candidate_codec(cells: list[Any], *, insist: bool) -> Codec | None:
-    texts = [cell for cell in cells if isinstance(cell, str)]
-    objects = [cell for cell in cells if not isinstance(cell, str)]
-    if len(texts) > len(objects):
-        if not any(map(str.isdigit, "".join(texts[:20]))):
-            return None
-        column = pd.Series(texts, dtype=object)
-        if date_spelling := guess_date_spelling(column):
-            return Dates("text", spelling=date_spelling)
-        zero_led = any(len(text) > 1 and text[0] == "0" and text.isdigit() for text in texts)
-        too_long = any(len(text) > 15 and text.isdigit() for text in texts)
-        spelling = guess_spelling(column) if insist or not (zero_led or too_long) else None
-        return Numbers("text", spelling) if spelling else None
-    if not objects:
-        return None
-    if all(isinstance(cell, Decimal) and cell.is_finite() for cell in objects):
-        places = max(-cell.as_tuple().exponent for cell in objects)
-        return Numbers("decimal", Spelling(decimals=max(0, places)))
-    if all(map(is_number, objects)):
-        if not all(isinstance(cell, int | np.integer) for cell in objects):
-            return Numbers()
-        return Numbers("int") if max(map(abs, objects)) <= LARGEST_EXACT_INTEGER else None
-    if all(isinstance(cell, dt.datetime) for cell in objects):
-        from_pandas = isinstance(objects[0], pd.Timestamp)
-        return zoned_dates(
-            pd.Series(objects, dtype=object), "timestamp" if from_pandas else "datetime"
-        )
-    if all(isinstance(cell, dt.date) for cell in objects):
-        return Dates("date")
-    if all(isinstance(cell, dt.timedelta) for cell in objects):
-        return Durations("pandas" if isinstance(objects[0], pd.Timedelta) else "python")
-    return None
 
 
 def _label_column(
@@ -145,9 +77,8 @@ def _label_column(
     if total == 0:
         reason = "it holds lists, dicts or other values that cannot be compared"
         return replace(blank, datatype=DataType.TEXT, unusable=reason), np.full(len(codes), np.nan)
-    unrepeated = (
-        counts == 1
-    ).sum() > MOST_UNREPEATED_SHARE * total and judged is not DataType.CAT_TEXT
+    single = np.count_nonzero(counts == 1)
+    unrepeated = single > MOST_UNREPEATED_SHARE * total and judged is not DataType.CAT_TEXT
     few = len(counts) <= max(FEW_LABELS, FEW_LABELS_SHARE * total) and not unrepeated
     kept = np.arange(len(counts))
     if unrepeated:
@@ -158,7 +89,7 @@ def _label_column(
     else:
         by_text = np.argsort(np.array([str(level) for level in distinct[kept]], dtype=object))
         kept = kept[by_text][np.argsort(-counts[kept][by_text], kind="stable")]
-    recoded = np.full(len(counts) + 1, np.nan)
+    recoded = np.full(len(counts), np.nan)
     recoded[kept] = np.arange(len(kept))
     column = replace(
         blank,
@@ -166,40 +97,31 @@ def _label_column(
         codec=Labels(tuple(distinct[kept]), ordered),
         count=total,
         frequencies=counts[kept],
-        unusable="hardly a value repeats, so any fill would be another row's"
-        if unrepeated
-        else None,
+        unusable=UNREPEATED if unrepeated else None,
     )
-    return column, recoded[codes]
+    return column, spread(recoded, codes)
 
 
 def _measured_column(
-    blank: Column, series: pd.Series, codec: Codec, wanted: DataType | None
+    blank: Column, series: pd.Series, codec: Codec, values: Floats, wanted: DataType | None
 ) -> tuple[Column, Floats]:
-    values = codec.encode(series)
-    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-    if len(distinct) == 0:
-        return replace(blank, unusable="it has no finite values"), values
+    distinct, counts = _distinct(values)
+    if len(distinct) == 0 or 0 < distinct[-1] - distinct[0] < 1 / LARGEST_NUMBER:
+        reason = "its values are infinite, or too large or small to compute with"
+        return replace(blank, unusable=reason), np.full(len(values), np.nan)
     unusable = None
     if isinstance(codec, Numbers):
-        whole = bool((distinct == np.rint(distinct)).all())
-        if whole and wanted is None and oddities.is_named_as_code(blank.name):
+        judged_whole = wanted is None and bool((distinct == np.rint(distinct)).all())
+        if judged_whole and oddities.is_named_as_code(blank.name):
             return _code_column(blank, series)
-        if (
-            whole
-            and wanted is None
-            and counts.max() == 1
-            and oddities.is_row_number(blank.name, values)
-        ):
+        if (special := _special_codec(codec, distinct, wanted)) is not codec:
+            codec = special
+            values = codec.cleaned(values) if isinstance(codec, Numbers) else codec.encode(series)
+            distinct, counts = _distinct(values)
+        elif judged_whole and counts.max() == 1 and oddities.is_row_number(blank.name, values):
             unusable = "it numbers the rows"
-        sentinels = () if codec.origin else oddities.find_sentinels(distinct)
-        clock = wanted is None and looks_like_clock(
-            np.setdiff1d(distinct, sentinels, True) if sentinels else distinct
-        )
-        if sentinels or clock:
-            codec = replace(codec, sentinels=sentinels, clock=clock)
-            values = codec.encode(series)
-            distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    if wanted and (wanted is DataType.DATE) != isinstance(codec, Dates):
+        raise _wrong_type(blank.name, series, wanted)
     fences = oddities.find_fences(distinct, counts)
     tame = slice(*np.searchsorted(distinct, fences))
     distinct, counts = distinct[tame], counts[tame]
@@ -224,14 +146,31 @@ def _measured_column(
     return column, values
 
 
+def _distinct(values: Floats) -> tuple[Floats, Ints]:
+    return np.unique(values[~np.isnan(values)], return_counts=True)
+
+
+def _special_codec(codec: Numbers, distinct: Floats, wanted: DataType | None) -> Codec:
+    """Return another codec if the numbers are packed dates or clock times, or have sentinels."""
+    if codec.origin or wanted is DataType.CAT_NUM:
+        return codec
+    sentinels = oddities.find_sentinels(distinct)
+    real = np.setdiff1d(distinct, sentinels, assume_unique=True) if sentinels else distinct
+    whole = wanted in (None, DataType.DATE) and bool((real == np.rint(real)).all())
+    bare = codec.held_as != "decimal" and codec.spelling in BARE_DIGITS
+    if whole and bare and (packed := oddities.packed_date_format(real, insist=wanted is not None)):
+        return Dates("text" if codec.held_as == "text" else "number", spelling=DateSpelling(packed))
+    clock = whole and oddities.looks_like_clock(real)
+    return replace(codec, sentinels=sentinels, clock=clock) if sentinels or clock else codec
+
+
 def _code_column(blank: Column, series: pd.Series) -> tuple[Column, Floats]:
     """Whole numbers that are named as ids or postcodes are labels: their mean means nothing."""
     column, values = _label_column(blank, series, *_tally(series), None)
     if series.dtype.kind not in "iuf":
         return column, values
-    return replace(
-        column, datatype=DataType.NUMERIC if column.unusable else DataType.CAT_NUM
-    ), values
+    datatype = DataType.NUMERIC if column.unusable else DataType.CAT_NUM
+    return replace(column, datatype=datatype), values
 
 
 def _type_and_grid(

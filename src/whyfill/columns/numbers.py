@@ -2,56 +2,31 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from whyfill.arrays import Floats
-from whyfill.columns.codec import Codec, by_distinct_value
+from whyfill.columns.codec import Codec, by_distinct_value, holds_only_text
+from whyfill.columns.number_spelling import PUNCTUATION, Spelling, guess_spelling, plain
+
+__all__ = [
+    "LARGEST_EXACT_INTEGER",
+    "LARGEST_NUMBER",
+    "PUNCTUATION",
+    "Numbers",
+    "Spelling",
+    "guess_spelling",
+    "is_number",
+    "plain",
+]
 
 LARGEST_EXACT_INTEGER = 2**53
-# Thousands separator and decimal mark, in the order in which they are tried.
-PUNCTUATION = [("", "."), (",", "."), ("", ","), (".", ","), (" ", ","), (" ", "."), ("'", ".")]
-AFFIXES = re.compile(r"[-+]?([$€£¥₹]\s?)?.*?(\s?[%$€£¥₹])?", re.DOTALL)
-
-
-@dataclass(frozen=True)
-class Spelling:
-    """How a column writes its numbers as text."""
-
-    thousands: str = ""
-    mark: str = "."
-    decimals: int | None = None
-    prefix: str = ""
-    suffix: str = ""
-
-    def read(self, texts: pd.Series) -> Floats:
-        """Return the numbers that the texts spell in this way, and NaN for the others."""
-        thousands, mark = re.escape(self.thousands), re.escape(self.mark)
-        whole = rf"\d{{1,3}}(?:{thousands}\d{{3}})+|\d+" if self.thousands else r"\d+"
-        pattern = rf"[-+]?(?:(?:{whole})(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+]?\d+)?"
-        bare = texts.astype(str).str.strip()
-        for affix in filter(None, (self.prefix, self.suffix)):
-            bare = bare.str.replace(affix, "", n=1, regex=False)
-        fits = bare.str.fullmatch(pattern).to_numpy(dtype=bool, na_value=False)
-        if self.thousands:
-            bare = bare.str.replace(self.thousands, "", regex=False)
-        numbers = np.full(len(texts), np.nan)
-        numbers[fits] = bare[fits].str.replace(self.mark, ".", regex=False).astype(float)
-        return numbers
-
-    def write(self, number: float) -> str:
-        digits = plain(abs(number)) if self.decimals is None else f"{abs(number):.{self.decimals}f}"
-        whole, point, fraction = digits.partition(".")
-        grouped = f"{int(whole):,}".replace(",", self.thousands)
-        body = grouped + (self.mark + fraction if point else "")
-        return f"{'-' if number < 0 else ''}{self.prefix}{body}{self.suffix}"
+# Sums of squares must not overflow, so anything larger is treated as infinity is.
+LARGEST_NUMBER = 1e100
 
 
 @dataclass(frozen=True)
@@ -63,43 +38,52 @@ class Numbers(Codec):
     """
 
     held_as: Literal["float", "int", "decimal", "text"] = "float"
-    spelling: Spelling = Spelling()
+    spelling: Spelling = field(default_factory=Spelling)
     origin: int = 0
     clock: bool = False
     sentinels: tuple[float, ...] = ()
 
     def encode(self, series: pd.Series) -> Floats:
-        if not pd.api.types.is_numeric_dtype(series.dtype):
-            values = by_distinct_value(series, self._read_objects)
-        elif self.origin:
-            values = by_distinct_value(series, lambda found: [v - self.origin for v in found])
-        else:
-            values = series.to_numpy(dtype=float, na_value=np.nan)
-        unusable = np.isinf(values)
+        if series.dtype.kind in "iufb" and not self.origin:
+            return self.cleaned(series.to_numpy(dtype=float, na_value=np.nan))
+        return self.cleaned(by_distinct_value(series, self._read_objects))
+
+    def cleaned(self, numbers: Floats) -> Floats:
+        """Blank what is no measurement, and turn clock numbers into minutes."""
+        unusable = np.abs(numbers) > LARGEST_NUMBER
         if self.sentinels:
-            unusable |= np.isin(values, self.sentinels)
+            unusable |= np.isin(numbers, self.sentinels)
         if unusable.any():
-            values = np.where(unusable, np.nan, values)
-        return values - 40 * (values // 100) if self.clock else values
+            numbers = np.where(unusable, np.nan, numbers)
+        if not self.clock:
+            return numbers
+        hours = np.floor(numbers / 100)
+        return np.where(numbers - 100 * hours < 60, numbers - 40 * hours, np.nan)
 
     def _read_objects(self, cells: pd.Series) -> Floats:
-        numeric = np.fromiter(map(is_number, cells), dtype=bool, count=len(cells))
         values = np.full(len(cells), np.nan)
-        values[numeric] = [float(cell - self.origin) for cell in cells[numeric]]
-        if not numeric.all():
-            values[~numeric] = self.spelling.read(cells[~numeric]) - self.origin
+        objects = cells.to_numpy()
+        numeric = np.fromiter(map(is_number, objects), dtype=bool, count=len(cells))
+        values[numeric] = [self._from_origin(cell) for cell in objects[numeric]]
+        texts = np.fromiter((isinstance(cell, str) for cell in objects), bool, len(cells))
+        if texts.any():
+            values[texts] = self.spelling.read(cells[texts]) - float(self.origin)
         return values
+
+    def _from_origin(self, cell: Any) -> float:
+        number = (cell.item() if isinstance(cell, np.generic) else cell) - self.origin
+        return float(number) if abs(number) <= LARGEST_NUMBER else np.nan
 
     def decode(self, values: Floats) -> Any:
         numbers = self._on_the_clock(values)
         if self.held_as == "float":
-            return numbers + self.origin
+            return numbers + float(self.origin)
         distinct, inverse = np.unique(numbers, return_inverse=True)
         return np.array([self._as_held(number) for number in distinct.tolist()], object)[inverse]
 
     def _as_held(self, number: float) -> Any:
         if self.held_as == "text":
-            return self.spelling.write(number)
+            return self.spelling.write(number + self.origin)
         if self.held_as == "decimal":
             return Decimal(Spelling(decimals=self.spelling.decimals).write(number))
         return round(number) + self.origin
@@ -107,10 +91,18 @@ class Numbers(Codec):
     def _on_the_clock(self, values: Any) -> Any:
         return values + 40 * (values // 60) if self.clock else values
 
+    def suited_to(self, dtype: Any) -> Numbers:
+        if holds_only_text(dtype):
+            return replace(self, held_as="text")
+        plain_numbers = dtype.kind in "iuf" and self.held_as in ("text", "decimal")
+        return replace(self, held_as="float") if plain_numbers else self
+
     def parse(self, value: object) -> float:
         number = super().parse(value)
-        if np.isnan(number) and isinstance(value, str):
-            return super().parse(Spelling().read(pd.Series([value]))[0])
+        if isinstance(value, str) and (np.isnan(number) or self.origin):
+            typed = value.strip()
+            readable = not np.isnan(Spelling().read(pd.Series([typed]))[0])
+            return super().parse(Decimal(typed)) if readable else np.nan
         return number
 
     def quantity(self, value: float) -> Any:
@@ -123,50 +115,6 @@ class Numbers(Codec):
 
 
 def is_number(value: object) -> bool:
-    return isinstance(value, Real | Decimal) and not isinstance(value, bool)
-
-
-def plain(number: float, digits: int = 15) -> str:
-    """Spell a number with no exponent, rounding only its fraction to `digits` significant ones."""
-    whole_digits = len(str(int(abs(number)))) if np.isfinite(number) else 0
-    return np.format_float_positional(
-        number + 0.0, precision=max(digits, whole_digits), fractional=False, trim="-"
-    )
-
-
-def guess_spelling(texts: pd.Series) -> Spelling | None:
-    """Find the way of writing numbers that most of these texts follow, if there is one.
-
-    "1,234" is read as a thousand, unless other cells show that the comma is a decimal mark.
-    """
-    cells = [text.strip() for text in texts]
-    numeric = [text for text in cells if re.fullmatch(r"[-+$€£¥₹\s]*[\d.,][\d.,' eE+-]*\W*", text)]
-    if 2 * len(numeric) <= len(cells):
-        return None
-    affixes = Counter(match.groups("") for text in numeric if (match := AFFIXES.fullmatch(text)))
-    prefix, suffix = affixes.most_common(1)[0][0]
-    best, most = None, len(cells) // 2
-    for thousands, mark in PUNCTUATION:
-        spelling = Spelling(thousands, mark, None, prefix, suffix)
-        read = ~np.isnan(spelling.read(texts))
-        if read.sum() > most:
-            places = {len(re.sub(r"\D", "", text.partition(mark)[2])) for text in texts[read]}
-            decimals = places.pop() if len(places) == 1 else None
-            best, most = Spelling(thousands, mark, decimals, prefix, suffix), int(read.sum())
-        if most == len(numeric):
-            break
-    return best
-
-
-def looks_like_clock(distinct: Floats) -> bool:
-    """Whole numbers up to 2400 that never end in 60 to 99, over twelve or more hundreds."""
-    if len(distinct) < 24 or distinct[0] < 0 or not 1100 <= distinct[-1] <= 2400:
-        return False
-    minutes = distinct % 100
-    # Round amounts (150, 1200, 1250) also never end in 60 to 99, but they miss the quarter hours.
-    varied = bool((minutes % 50 != 0).sum() >= 12)
-    return (
-        varied
-        and bool(((minutes < 60) & (minutes % 1 == 0)).all())
-        and len(np.unique(distinct // 100)) >= 12
+    return isinstance(value, float | int | Decimal | np.integer | np.floating) and not isinstance(
+        value, bool | np.timedelta64
     )

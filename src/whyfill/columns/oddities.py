@@ -1,4 +1,4 @@
-"""Numbers that are not measurements: row numbers, codes, sentinels and wild outliers."""
+"""Numbers that are not measurements: ids, clock times, packed dates, sentinels and outliers."""
 
 from __future__ import annotations
 
@@ -6,8 +6,10 @@ import re
 from collections.abc import Hashable
 
 import numpy as np
+import pandas as pd
 
 from whyfill.arrays import Floats, Ints
+from whyfill.columns.date_spelling import DateSpelling
 
 CODE_WORDS = frozenset(
     {"id", "zip", "zipcode", "postcode", "postal", "fips", "phone", "rownames", "unnamed", "sku"}
@@ -21,7 +23,12 @@ EVEN_RISE = 0.995
 WILD_LEAP = 8.0
 SENTINEL_LEAP = 3.0
 MOST_WILD_SHARE = 0.02
-ALL_NINES = frozenset(sign * (10.0**digits - 1) for digits in range(2, 10) for sign in (1, -1))
+ALL_NINES = re.compile(r"-9|-?9{2,}(\.9+)?")
+MOST_SENTINELS = 4
+# A clock needs either many different hours, or fewer hours and many different times.
+CLOCK_HOURS_AND_TIMES = ((12, 12), (4, 36))
+# Each format, what its year is multiplied by, and the distinct values that rule out chance.
+PACKED_DATES = (("%Y%m%d", 10_000, 5), ("%Y%m", 100, 13))
 
 
 def words_of(name: Hashable) -> list[str]:
@@ -42,19 +49,62 @@ def is_row_number(name: Hashable, values: Floats) -> bool:
     present = values[positions]
     if len(present) < FEWEST_ROW_NUMBERS or YEAR_WORDS.intersection(words_of(name)):
         return False
-    rising = bool((np.diff(present) > 0).all())
-    return rising and float(np.corrcoef(positions, present)[0, 1]) > EVEN_RISE
+    steps = np.diff(present) / np.diff(positions)
+    if steps.min() <= 0:
+        return False
+    # Ids are seldom missing, so a column with gaps must rise by one and the same step.
+    if len(present) < len(values):
+        return bool(np.median(steps) == steps.min())
+    return float(np.corrcoef(positions, present)[0, 1]) > EVEN_RISE
+
+
+def looks_like_clock(distinct: Floats) -> bool:
+    """Whether these whole numbers are times such as 1345: they never end in 60 to 99."""
+    if len(distinct) < 24 or distinct[0] < 0 or distinct[-1] > 2400:
+        return False
+    hours, minutes = np.divmod(distinct, 100)
+    # Round amounts (150, 1200, 1250) also never end in 60 to 99, but they miss the quarter hours.
+    varied, hour_count = np.count_nonzero(minutes % 50), len(np.unique(hours))
+    enough = any(hour_count >= h and varied >= v for h, v in CLOCK_HOURS_AND_TIMES)
+    return enough and bool(minutes.max() < 60)
+
+
+def packed_date_format(distinct: Floats, *, insist: bool) -> str | None:
+    """Return the format of whole numbers that are all dates, as 20240131 and 202401 are."""
+    for date_format, scale, fewest in PACKED_DATES:
+        within = 1800 * scale <= distinct[0] and distinct[-1] < 2200 * scale
+        if within and (insist or len(distinct) >= fewest):
+            digits = pd.Series(distinct.astype(np.int64))
+            if not np.isnan(DateSpelling(date_format).read(digits)).any():
+                return date_format
+    return None
 
 
 def find_sentinels(distinct: Floats) -> tuple[float, ...]:
-    """Return the all-nines values at either end that lie far beyond all the others."""
-    inner = distinct[int(distinct[0] in ALL_NINES) : len(distinct) - int(distinct[-1] in ALL_NINES)]
-    if len(inner) < 2 or len(inner) == len(distinct):
+    """Return the all-nines values at either end that lie far beyond all the others.
+
+    Codes just under one, such as 97 and 98 beside 99, go with it.
+    """
+    below = _count_codes(distinct[:MOST_SENTINELS].tolist())
+    above = _count_codes(distinct[::-1][:MOST_SENTINELS].tolist())
+    inner = distinct[below : len(distinct) - above]
+    # Among prices such as 199 and 299, 999 is one more price.
+    if len(inner) < 2 or not (below or above) or np.mean(np.abs(inner) % 10 >= 9) >= 0.5:
         return ()
     reach = (SENTINEL_LEAP - 1) * (inner[-1] - inner[0])
-    low, high = float(distinct[0]), float(distinct[-1])
-    below = low < inner[0] - reach or low < 0 <= inner[0]
-    return (*([low] if below else []), *([high] if high > inner[-1] + reach else []))
+    lows = [v for v in distinct[:below].tolist() if v < inner[0] - reach or v < 0 <= inner[0]]
+    highs = [v for v in distinct[len(distinct) - above :].tolist() if v > inner[-1] + reach]
+    return (*lows, *highs)
+
+
+def _count_codes(outermost_first: list[float]) -> int:
+    nines = 0.0
+    for count, value in enumerate(outermost_first):
+        if ALL_NINES.fullmatch(f"{value:.7g}" if value % 1 else f"{value:.0f}"):
+            nines = value
+        elif not (abs(nines) >= 99 and abs(nines) - abs(value) in (1, 2)):
+            return count
+    return len(outermost_first)
 
 
 def find_fences(distinct: Floats, counts: Ints) -> tuple[float, float]:

@@ -17,6 +17,7 @@ from whyfill.arrays import Bools, Floats
 from whyfill.columns.column import Column, DataType
 from whyfill.columns.inference import learn_column
 from whyfill.columns.labels import Labels
+from whyfill.columns.na_values import find_gaps
 
 MOST_COLUMNS = 2000
 IGNORED = "it is ignored"
@@ -65,7 +66,7 @@ class Schema:
         for at, column in enumerate(self.columns):
             if column.name in found:
                 series = series_at(frame, found[column.name])
-                missing[at] = _gaps(series, self.na_values.get(at, ()))
+                missing[at] = find_gaps(series, self.na_values.get(at, ()))
                 if column.datatype is not DataType.EMPTY:
                     values[at] = column.codec.encode(series)
         values[missing] = np.nan
@@ -102,7 +103,7 @@ def learn_schema(
     for name, at in found.items():
         label = str(name) if spellings[str(name)] == 1 else repr(name)
         series = series_at(frame, at)
-        missing[at] = _gaps(series, markers.get(at, ()))
+        missing[at] = find_gaps(series, markers.get(at, ()))
         if at in ignored:
             column = Column(name, label, DataType.TEXT, Labels(()), unusable=IGNORED)
             learned, _ = learn_column(name, label, series.iloc[:1000], wanted.get(at))
@@ -164,12 +165,3 @@ def read_datatype(name: Hashable, spelled: object) -> DataType:
             f"Unknown type {spelled!r} for {name!r}. The types are {', '.join(DataType)}."
         )
     return DataType(str(spelled).upper())
-
-
-def _gaps(series: pd.Series, markers: tuple[Any, ...]) -> Bools:
-    gaps: Bools = np.asarray(series.array.isna(), dtype=bool)
-    if markers:
-        cells = series if isinstance(series.dtype, np.dtype) else series.astype(object)
-        fitting = [m for m in markers if series.dtype.kind != "M" or not isinstance(m, str)]
-        gaps = gaps | cells.isin(fitting).to_numpy(dtype=bool)
-    return gaps

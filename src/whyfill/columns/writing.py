@@ -8,8 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from whyfill.arrays import Ints
+from whyfill.arrays import Floats, Ints
+from whyfill.columns.codec import holds_only_text
 from whyfill.columns.column import Column
+
+# What pandas must infer of some values for each kind of dtype to take them as they are.
+HELD_BY_KIND = {
+    **dict.fromkeys("iuf", ("floating", "integer", "mixed-integer-float", "decimal")),
+    "b": ("boolean",),
+    "M": ("datetime64", "datetime", "date"),
+    "m": ("timedelta64", "timedelta"),
+}
 
 
 def written(series: pd.Series, positions: Ints, values: Any) -> Any:
@@ -26,7 +35,7 @@ def written(series: pd.Series, positions: Ints, values: Any) -> Any:
     if isinstance(dtype, pd.CategoricalDtype):
         new = [value for value in pd.unique(values) if value not in dtype.categories]
         array = array.add_categories(new) if new else array
-    elif dtype == object:
+    elif pd.api.types.is_object_dtype(dtype):
         array = series.to_numpy(copy=True)
         values = np.asarray(values.astype(object))
     elif _cannot_hold(series, values):
@@ -36,6 +45,11 @@ def written(series: pd.Series, positions: Ints, values: Any) -> Any:
         values = _cast(values, dtype)
     array[positions] = values
     return array
+
+
+def decoded_for(column: Column, series: pd.Series, points: Floats) -> Any:
+    """Decode fills for this series, which may hold as text what the model saw as numbers."""
+    return column.codec.suited_to(series.dtype).decode(points)
 
 
 def blanked(series: pd.Series, positions: Ints) -> pd.Series:
@@ -48,12 +62,12 @@ def blanked(series: pd.Series, positions: Ints) -> pd.Series:
 
 
 def holdable(column: Column, series: pd.Series, value: object) -> Any:
-    """Return a person's value, perhaps typed as text, as an array of one that the column can hold."""
+    """Return a person's value, perhaps typed as text, as an array that the column can hold."""
     dtype, point = series.dtype, column.codec.parse(value)
     problem = f"it is not {'a date' if column.is_date else 'a value'} of that column's kind"
     if not np.isnan(point):
-        values = column.codec.decode(np.array([point]))
-        if dtype.kind not in "iu" or column.is_label:
+        values = decoded_for(column, series, np.array([point]))
+        if dtype.kind not in "iu" or column.is_label or column.is_date:
             return values
         limits = np.iinfo(getattr(dtype, "numpy_dtype", dtype))
         if point % 1 == 0 and limits.min <= values[0] <= limits.max:
@@ -77,22 +91,25 @@ def holdable(column: Column, series: pd.Series, value: object) -> Any:
 
 
 def _cannot_hold(series: pd.Series, values: Any) -> bool:
-    found = pd.api.types.infer_dtype(values[:100])
-    if series.dtype.kind in "iuf":
-        return found not in ("floating", "integer", "mixed-integer-float", "decimal")
-    return (
-        series.dtype != object and pd.api.types.is_string_dtype(series.dtype) and found != "string"
-    )
+    dtype = series.dtype
+    holds = ("string",) if holds_only_text(dtype) else HELD_BY_KIND.get(dtype.kind)
+    return holds is not None and pd.api.types.infer_dtype(values) not in holds
 
 
 def _cast(values: Any, dtype: Any) -> Any:
-    stored = getattr(dtype, "numpy_dtype", dtype)
+    stored: Any = getattr(dtype, "numpy_dtype", dtype)
     if dtype.kind in "iu" and values.dtype.kind == "f":
         limits = np.iinfo(stored)
         return np.clip(np.rint(values), limits.min, limits.max).astype(stored)
     if dtype.kind in "iufb":
         return np.asarray(values).astype(stored)
-    return pd.Series(values).astype(dtype).array
+    cells = pd.Series(values)
+    if dtype.kind == "M":
+        zone = getattr(getattr(dtype, "pyarrow_dtype", dtype), "tz", None)
+        cells = (
+            pd.to_datetime(cells, utc=True) if zone else pd.to_datetime(cells).dt.tz_localize(None)
+        )
+    return cells.astype(dtype).array
 
 
 def rebuilt(frame: pd.DataFrame, replaced: Mapping[int, Any]) -> pd.DataFrame:
@@ -113,6 +130,5 @@ def rebuilt(frame: pd.DataFrame, replaced: Mapping[int, Any]) -> pd.DataFrame:
 
 
 def _holds_objects(array: Any) -> bool:
-    return pd.api.types.is_object_dtype(
-        getattr(array.dtype, "numpy_dtype", array.dtype)
-    ) and not isinstance(array.dtype, pd.ArrowDtype)
+    plain = type(array) in (np.ndarray, pd.arrays.NumpyExtensionArray)
+    return plain and np.asarray(array).dtype.kind == "O"
