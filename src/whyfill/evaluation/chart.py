@@ -49,7 +49,7 @@ def _panel(scores: pd.DataFrame) -> str:
             f'<span>{figure}</span><span style="{FAINT}">{aside}</span></div>'
         )
     title = _clipped(scores.index[0][0], "font-weight:bold;font-size:13px")
-    return f'<div style="width:350px;font-size:12px;line-height:1.5">{title}{"".join(lines)}</div>'
+    return f'<div style="width:370px;font-size:12px;line-height:1.5">{title}{"".join(lines)}</div>'
 
 
 def _figures(row: pd.Series) -> tuple[str, str]:

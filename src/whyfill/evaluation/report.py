@@ -7,7 +7,7 @@ from html import escape
 
 import pandas as pd
 
-from whyfill.evaluation.chart import chart_html
+from whyfill.evaluation.chart import FAINT, chart_html
 from whyfill.evaluation.scores import summarise
 
 HOW_HIDDEN = {
@@ -15,6 +15,15 @@ HOW_HIDDEN = {
     "mar": "depending on another column",
     "mnar": "depending on their own values",
     "pattern": "in the pattern of the table's own gaps",
+}
+KEY = {
+    "left": "not filled",
+    "nrmse": "a number's typical miss, in standard deviations",
+    "f1": "1 if every category is right",
+    "wrong": "whole numbers and categories that are not exactly right",
+    "coverage": "90% intervals that held the truth",
+    "accuracy": "of a decision tree trained on the fills, or its R²",
+    "fidelity": "its agreement with a tree trained on the truth",
 }
 FORMATS = {
     **dict.fromkeys(("hidden", "left", "wrong"), "{:,.0f}"),
@@ -54,10 +63,12 @@ class Evaluation:
         return "\n\n".join([self._headline(), *tables])
 
     def _repr_html_(self) -> str:
-        overall = _spelled(self._overall()).rename_axis(None).to_html(border=0)
+        overall = _spelled(self._overall()).rename_axis(None)
+        key = " ".join(f"<b>{name}</b>: {KEY[name]}." for name in overall if name in KEY)
         return (
             f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(self._headline())}</b></p>'
-            f"{overall}{chart_html(self.scores)}</div>"
+            f'{overall.to_html(border=0)}<p style="{FAINT};font-size:12px">{key}</p>'
+            f"{chart_html(self.scores)}</div>"
         )
 
     def _headline(self) -> str:
@@ -65,9 +76,7 @@ class Evaluation:
         return f"Hid {100 * self.rate:g}% of the known cells {HOW_HIDDEN[self.mechanism]}{rounds}."
 
     def _overall(self) -> pd.DataFrame:
-        if self.prediction is None:
-            return self.summary
-        return pd.concat([self.summary, self.prediction], axis=1, sort=False)
+        return pd.concat([self.summary.drop(columns="wrong_share"), self.prediction], axis=1)
 
 
 def _spelled(table: pd.DataFrame) -> pd.DataFrame:
