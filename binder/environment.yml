@@ -3,7 +3,7 @@ channels:
 dependencies:
   - python=3.12
   # postBuild compiles the widget and the extension.
-  - nodejs=22
+  - nodejs>=20.19
   - jupyterlab>=4.2,<5
   - matplotlib-base
   - scikit-learn
