@@ -11,7 +11,7 @@ import pandas as pd
 from whyfill.arrays import Floats
 from whyfill.columns import Column, Schema
 from whyfill.columns.table import column_positions, series_at
-from whyfill.columns.writing import blanked, rebuilt, written
+from whyfill.columns.writing import blanked, decoded_for, rebuilt, written
 from whyfill.filling import Step
 from whyfill.filling.fills import ColumnFills, Fills
 
@@ -35,7 +35,7 @@ def filled_frame(schema: Schema, frame: pd.DataFrame, fills: Fills) -> pd.DataFr
             series = blanked(series, cells.rows[~filled])
             replaced[places[column.name]] = series.array
         if filled.any():
-            values = column.codec.decode(cells.values[filled])
+            values = decoded_for(column, series, cells.values[filled])
             replaced[places[column.name]] = written(series, cells.rows[filled], values)
     return rebuilt(frame, replaced)
 

@@ -1,0 +1,37 @@
+"""Values as text, and text that a spreadsheet will not run."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+TEXT = pd.StringDtype("pyarrow")
+FORMULA_START = r"\s*[=+\-@]"
+SIGNED_NUMBER = r"\s*[-+](?:[\d.,'\s%$€£¥₹]*(?:\d[eE][-+]?\d+)?|inf)"
+
+
+def as_text(values: pd.Series) -> pd.Series:
+    if values.dtype.kind == "f":
+        # Arrow writes 3750 where pandas would write 3750.0.
+        texts = pa.array(values, from_pandas=True).cast(pa.large_string())
+        return pd.Series(pd.array(texts, dtype=TEXT), values.index)
+    if values.dtype == np.dtype(object) and pd.api.types.infer_dtype(values) != "string":
+        return values.map(_spelled, na_action="ignore").astype(TEXT)
+    return values.astype(TEXT)
+
+
+def defused(texts: pd.Series) -> pd.Series:
+    """Put an apostrophe before any text that a spreadsheet would open as a formula."""
+    risky = texts.str.match(FORMULA_START).to_numpy(bool, na_value=False)
+    if risky.any():
+        risky = risky & ~texts.str.fullmatch(SIGNED_NUMBER).to_numpy(bool, na_value=False)
+    return texts.mask(risky, "'" + texts) if risky.any() else texts
+
+
+def _spelled(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    return str(value).removesuffix(".0" if isinstance(value, float) else " 00:00:00")
