@@ -176,4 +176,4 @@ def _held_out_levels(group: Column, ranges: Ranges, levels: Ints, numbers: Float
     conforms = np.where(own, inside[judged], (lows <= x) & (x <= highs))
     distances = np.abs(x - means) * np.where(own, counts / np.maximum(counts - 1, 1), 1)
     # Where no level conforms, the first is the most frequent, which the chain would fall back on.
-    return common.take(np.where(conforms, distances, np.inf).argmin(axis=0))
+    return np.asarray(common[np.where(conforms, distances, np.inf).argmin(axis=0)])
