@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, auto
 
 import numpy as np
-import pandas as pd
+
 
 from whyfill.arrays import Floats, Ints
 
@@ -15,16 +15,17 @@ from whyfill.arrays import Floats, Ints
 class Test(IntEnum):
     """The kinds of test, from the least grave."""
 
-    LABEL = 0
-    RANGE = 1
-    CONTRADICTION = 2
-    NOT_APPLICABLE = 3
-    UNREADABLE = 4
-    DATE_ORDER = 5
-    LOOKUP = 6
-    FORMULA = 7
-    OUTLIER = 8
-    RULE = 9
+    UNSEEN = auto()
+    UNREADABLE = auto()
+    NOT_APPLICABLE = auto()
+    CONTRADICTION = auto()
+    ESTIMATE = auto()
+    RANGE = auto()
+    ORDER = auto()
+    LOOKUP = auto()
+    FORMULA = auto()
+    OUTLIER = auto()
+    RULE = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +47,7 @@ class Breach:
     association: str | None = None
 
 
-def spelled(spell: Callable[..., str], *parts: Floats) -> np.ndarray:
-    """Return `spell` of each row's values, calling it once for each distinct set of them."""
-    codes, distinct = pd.MultiIndex.from_arrays(parts).factorize()
-    texts: Sequence[str] = [spell(*values) for values in distinct]
-    return np.array(texts, dtype=object)[codes]
+def spelled(spell: Callable[..., str], values: Floats) -> np.ndarray:
+    """Return `spell` of each value, calling it once for each distinct one."""
+    distinct, codes = np.unique(values, return_inverse=True)
+    return np.array([spell(value) for value in distinct.tolist()], dtype=object)[codes]

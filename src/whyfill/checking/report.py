@@ -8,14 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from whyfill.associations.formula import Equation, Formula
 from whyfill.associations.toggles import Switches
 from whyfill.checking import rows as row_tests
-from whyfill.checking.breach import Breach
+from whyfill.checking.breach import Breach, Test
 from whyfill.checking.cells import check_column
+from whyfill.checking.estimates import check_estimates
 from whyfill.checking.rules import check_clause
 from whyfill.columns import Table
 from whyfill.columns.table import column_positions, series_at
 from whyfill.methods.plan import Plan
+from whyfill.threads import one_blas_thread
 
 FIELDS = ["position", "row", "column", "value", "expected", "test", "reason", "association"]
 
@@ -24,9 +27,14 @@ def check_cells(plan: Plan, switches: Switches, frame: pd.DataFrame) -> pd.DataF
     """Return a row per observed cell that fails a test, under the gravest one, worst first."""
     table = plan.schema.encode(frame)
     places = column_positions(frame)
+    breaches, sound = list(_breaches(plan, switches, table)), np.ones(len(table), dtype=bool)
+    for breach in (breach for breach in breaches if breach.test > Test.ESTIMATE):
+        sound[breach.rows] = False
+    with one_blas_thread():
+        breaches += check_estimates(plan, switches, table, sound)
     parts = [
         _listed(breach, plan, series_at(frame, places[plan.schema.columns[breach.column].name]))
-        for breach in _breaches(plan, switches, table)
+        for breach in breaches
         if len(breach.rows) and breach.column not in table.absent
     ]
     if not parts:
@@ -44,22 +52,25 @@ def _breaches(plan: Plan, switches: Switches, table: Table) -> Iterator[Breach]:
     for clause in plan.rulebook.clauses:
         yield from check_clause(clause, columns, table)
     for at, column in enumerate(columns):
-        yield from check_column(at, column, table)
+        yield from check_column(at, column, table, plan.time_order)
     # A relation between columns is tested once, though it is listed in each direction.
-    formulas = {}
+    formulas: dict[Equation, Formula] = {}
     for formula in sorted(
         exact.formulas, key=lambda f: f.association.target != f.equation.members[0]
     ):
         if switches.is_on(formula.association):
             formulas.setdefault(formula.equation, formula)
     for formula in formulas.values():
-        yield row_tests.check_formula(formula, columns, table)
+        yield from row_tests.check_formula(formula, columns, table)
     for lookup in exact.lookups:
         if switches.is_on(lookup.association):
             yield row_tests.check_lookup(lookup, columns, table)
     for order in exact.date_orders:
         if order.later and switches.is_on(order.association):
             yield row_tests.check_date_order(order, columns, table)
+    for bound in plan.number_orders:
+        if not bound.above and switches.is_on(bound.association):
+            yield row_tests.check_number_order(bound, columns, table)
     for exclusion in exact.exclusions:
         association = exclusion.association
         if association.sources[0] < association.target and switches.is_on(association):

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from whyfill.arrays import Floats, Ints
+from whyfill.arrays import Bools, Floats, Ints
 from whyfill.associations import Association
 from whyfill.associations.date_order import DateOrder
 from whyfill.associations.exclusion import Exclusion
 from whyfill.associations.formula import Formula
 from whyfill.associations.lookup import Lookup
+from whyfill.associations.number_order import NumberOrder
 from whyfill.checking.breach import Breach, Test, spelled
 from whyfill.columns import Column, Table
 from whyfill.gaps.not_applicable import Gate
@@ -20,7 +21,8 @@ from whyfill.gaps.not_applicable import Gate
 TOLERANCES = 3.0
 
 
-def check_formula(formula: Formula, columns: Sequence[Column], table: Table) -> Breach:
+def check_formula(formula: Formula, columns: Sequence[Column], table: Table) -> Iterator[Breach]:
+    """Blame the result, unless another member is far out and solving for it brings it back."""
     association = formula.association
     column, observed = columns[association.target], table.values[association.target]
     solved = formula.equation.solve(
@@ -28,22 +30,53 @@ def check_formula(formula: Formula, columns: Sequence[Column], table: Table) -> 
     )
     allowed = TOLERANCES * formula.tolerance + column.grid.unit / 2 + 1e-6 * column.std
     rows = np.flatnonzero(np.abs(solved - observed) > allowed)
-    return _against(
-        Test.FORMULA, association, column, rows, observed[rows], column.grid.rounded(solved[rows])
+    equation = formula.equation
+    for member in association.sources:
+        other, cells = columns[member], table.values[member, rows]
+        mended = equation.solve(member, list(table.values[np.ix_(equation.others(member), rows)]))
+        blamed = (
+            ~_is_usual(other, cells) & _is_usual(other, mended) & ~_is_usual(column, solved[rows])
+        )
+        yield _against(
+            Test.FORMULA,
+            association,
+            member,
+            other,
+            rows[blamed],
+            cells[blamed],
+            other.grid.rounded(mended[blamed]),
+        )
+        rows = rows[~blamed]
+    yield _against(
+        Test.FORMULA,
+        association,
+        association.target,
+        column,
+        rows,
+        observed[rows],
+        column.grid.rounded(solved[rows]),
     )
+
+
+def _is_usual(column: Column, values: Floats) -> Bools:
+    assert column.percentiles is not None
+    return (values >= column.percentiles[1]) & (values <= column.percentiles[-2])
 
 
 def check_lookup(lookup: Lookup, columns: Sequence[Column], table: Table) -> Breach:
     association = lookup.association
     column, observed = columns[association.target], table.values[association.target]
     given = lookup.solve([table.values[association.sources[0]]])
-    rows = np.flatnonzero(np.abs(given - observed) > 0)
-    return _against(Test.LOOKUP, association, column, rows, observed[rows], given[rows])
+    rows = np.flatnonzero(np.abs(given - observed) > (0 if column.is_label else 1e-4 * column.std))
+    return _against(
+        Test.LOOKUP, association, association.target, column, rows, observed[rows], given[rows]
+    )
 
 
 def _against(
     test: Test,
     association: Association,
+    at: int,
     column: Column,
     rows: Ints,
     observed: Floats,
@@ -53,7 +86,7 @@ def _against(
         lambda value: f"expected {column.show(value)}, since {association.description}", expected
     )
     size = 1.0 if column.is_label else np.abs(observed - expected) / (column.std or 1.0)
-    return Breach(test, association.target, rows, reasons, size, expected, association.id)
+    return Breach(test, at, rows, reasons, size, expected, association.id)
 
 
 def check_date_order(order: DateOrder, columns: Sequence[Column], table: Table) -> Breach:
@@ -68,7 +101,28 @@ def check_date_order(order: DateOrder, columns: Sequence[Column], table: Table) 
         table.values[source, rows],
     )
     size = early[rows] / (columns[target].std or 1.0)
-    return Breach(Test.DATE_ORDER, target, rows, reasons, size, association=association.id)
+    return Breach(Test.ORDER, target, rows, reasons, size, association=association.id)
+
+
+def check_number_order(order: NumberOrder, columns: Sequence[Column], table: Table) -> Breach:
+    association = order.association
+    source, target = association.sources[0], association.target
+    excess = table.values[target] - table.values[source]
+    rows = np.flatnonzero(excess > 0)
+    reasons = spelled(
+        lambda most: (
+            f"expected at most {columns[source].show(most)}, since {association.description}"
+        ),
+        table.values[source, rows],
+    )
+    return Breach(
+        Test.ORDER,
+        target,
+        rows,
+        reasons,
+        excess[rows] / columns[target].std,
+        association=association.id,
+    )
 
 
 def check_exclusion(exclusion: Exclusion, columns: Sequence[Column], table: Table) -> Breach:

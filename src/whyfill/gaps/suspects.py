@@ -17,14 +17,14 @@ MOST_SUSPECTS = 10
 ANSWERS = frozenset({"none", "nil", "not applicable"})
 NON_ANSWERS = frozenset(
     {"declined", "no answer", "not answered", "not stated", "not reported", "not recorded", "unk"}
-    | {"not known", "prefer not to say", "prefer not to answer", "dont know", "do not know", "dk"}
+    | {"not known", "prefer not to say", "prefer not to answer", "dont know", "do not know"}
     | {"unspecified", "not specified", "(missing)", "no response", "-999", "-9999", "-99"}
 )
 PLACEHOLDER_DATES = np.array(["1899-12-30", "1900-01-01", "1970-01-01"], "datetime64[s]").astype(
     float
 )
-# Zeros stand for gaps if the other values keep this many of their deviations away from zero.
-ZERO_DEVIATIONS = 3.0
+# Zeros stand for gaps if the other values' median and least are this many deviations from zero.
+ZERO_DEVIATIONS, CLEARANCE = 3.0, 1.5
 YEAR = 365 * 86_400.0
 
 
@@ -61,7 +61,9 @@ def _far_codes(column: Column, values: Floats) -> list[float]:
         return []
     if lowest == 0:
         low, middle = np.quantile(rest, [0.16, 0.5])
-        apart = middle > ZERO_DEVIATIONS * (middle - low) and rest.min() > (middle - low)
+        apart = middle > ZERO_DEVIATIONS * (middle - low) and rest.min() > CLEARANCE * (
+            middle - low
+        )
         return [lowest] if apart and len(np.unique(rest)) >= 10 else []
     coded = lowest in (-1, -9, -88, -98) and rest.min() >= 0
     return [lowest] if coded and (lowest < -1 or len(np.unique(rest)) >= 4) else []

@@ -25,5 +25,8 @@ class Method(Protocol):
     def expected_error(self, target: int, switches: Switches) -> float:
         """Estimate the held-out error of guesses at `target`, on its number line."""
 
+    def learned_in_full(self, *, keep_rows: bool) -> Method:
+        """Return the method with nothing left to learn, and without `keep_rows` no fitted rows."""
+
     def details(self, association: Association) -> pd.DataFrame:
         """Tabulate what one of its associations learned."""

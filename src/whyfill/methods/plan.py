@@ -9,7 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from whyfill.arrays import Ints
 from whyfill.associations import Association
+from whyfill.associations.number_order import NumberOrder
 from whyfill.associations.time_order import Timeline, TimeOrder
 from whyfill.associations.toggles import Switches
 from whyfill.columns import DataType, Schema, Table
@@ -18,12 +20,13 @@ from whyfill.filling import Worksheet
 from whyfill.filling.derive import Derivation, derive
 from whyfill.filling.fills import Fills, collect
 from whyfill.filling.limits import Constraint, settle
-from whyfill.gaps.not_applicable.gate import Cause, Gate, KeepsGateOpen
+from whyfill.gaps.not_applicable.gate import Gate, KeepsGateOpen
 from whyfill.gaps.rules import Rule
 from whyfill.gaps.rules.rulebook import Rulebook
 from whyfill.gaps.rules.settings import Settings
 from whyfill.methods.exact import Exact
 from whyfill.methods.method import Method
+from whyfill.methods.number_limits import KeepsNumberOrder
 from whyfill.methods.reconcile import reconcile
 from whyfill.threads import one_blas_thread
 
@@ -44,6 +47,7 @@ class Plan:
     method: Method
     gates: tuple[Gate, ...] = ()
     rules: tuple[Rule, ...] = ()
+    number_orders: tuple[NumberOrder, ...] = ()
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -67,14 +71,13 @@ class Plan:
     ) -> Fills:
         """Fill the rows that have gaps, a sheet at a time. `guess` replaces the method's own."""
         gappy = np.flatnonzero(table.missing.any(axis=0))
-        size = max(10_000, CELLS_PER_SHEET // max(1, len(self.schema.columns)))
 
         def sheets() -> Iterator[Worksheet]:
-            for part, start in enumerate(range(0, len(gappy), size)):
+            for part, rows in enumerate(self.parts(gappy)):
                 sheet = Worksheet(
                     self.schema.columns,
                     table,
-                    gappy[start : start + size],
+                    rows,
                     switches,
                     timeline,
                     part=part,
@@ -82,6 +85,11 @@ class Plan:
                 yield self._work(sheet, guess or self.method.fill)
 
         return collect(sheets())
+
+    def parts(self, rows: Ints) -> list[Ints]:
+        """Split rows into as many as one sheet should hold."""
+        size = max(10_000, CELLS_PER_SHEET // max(1, len(self.schema.columns)))
+        return [rows[start : start + size] for start in range(0, len(rows), size)]
 
     def explain(
         self, table: Table, row: int, switches: Switches, timeline: Timeline | None
@@ -113,11 +121,7 @@ class Plan:
         return sheet
 
     def _work_exactly(self, sheet: Worksheet, settings: Settings) -> None:
-        """Settle the cells that need no guess: by the user's rules, then by what was learned.
-
-        A column that does not apply is left even if a formula would give it a value. One that
-        merely went unrecorded is not.
-        """
+        """Settle the cells that need no guess: by the user's rules, then by what was learned."""
         gappy = np.flatnonzero(sheet.missing.any(axis=1)).tolist()
         for target in (at for at in gappy if not self._is_wanted(at)):
             sheet.leave(target, sheet.open_rows(target), self.why_not_filled(target) or "")
@@ -126,11 +130,10 @@ class Plan:
         for target in gappy:
             if reason := self.why_not_filled(target):
                 sheet.leave(target, sheet.open_rows(target), reason)
-        for gate in self.gates:
-            if gate.cause in (Cause.SKIP_LOGIC, Cause.NOTHING_HAPPENED):
-                gate.leave(sheet)
+        for gate in (gate for gate in self.gates if gate.outranks_formulas):
+            gate.leave(sheet)
         self._derive(sheet, settings, self._derivations)
-        for gate in self.gates:
+        for gate in (gate for gate in self.gates if not gate.outranks_formulas):
             gate.leave(sheet)
 
     def _derive(
@@ -165,7 +168,8 @@ class Plan:
     @cached_property
     def _exact_into(self) -> dict[int, list[Association]]:
         into: dict[int, list[Association]] = {}
-        for association in [*(g.association for g in self.gates), *self.exact.associations()]:
+        others = [found.association for kind in (self.gates, self.number_orders) for found in kind]
+        for association in [*others, *self.exact.associations()]:
             into.setdefault(association.target, []).append(association)
         return into
 
@@ -175,7 +179,13 @@ class Plan:
 
     @cached_property
     def _constraints(self) -> dict[int, list[Constraint]]:
-        return by_target([*map(KeepsGateOpen, self._skip_logic), *self.exact.constraints()])
+        return by_target(
+            [
+                *map(KeepsGateOpen, self._skip_logic),
+                *self.exact.constraints(),
+                *map(KeepsNumberOrder, self.number_orders),
+            ]
+        )
 
 
 def by_target(constraints: Iterable[Constraint]) -> dict[int, list[Constraint]]:

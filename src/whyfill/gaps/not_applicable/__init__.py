@@ -1,6 +1,6 @@
 """NOT-APPLICABLE: gaps that stand for no value at all, and so are left.
 
-`gate` is the record of one finding, and `search` runs the four kinds of finding: `skip_logic`,
+`gate` is the record of one finding, and `search` runs each kind of search: `codes`, `skip_logic`,
 `eras`, `non_events` and `optional`.
 """
 

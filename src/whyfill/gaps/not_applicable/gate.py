@@ -24,6 +24,7 @@ class Cause(StrEnum):
     NOT_MEASURED = "not measured at the time"
     NOTHING_HAPPENED = "nothing happened"
     BLANK_MEANS_NONE = "blank means none"
+    NO_CODE = "no code"
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +97,11 @@ class Gate:
     clauses: tuple[Clause, ...] = ()
     lacking: tuple[int, ...] = ()
     spans: Spans | None = None
+
+    @property
+    def outranks_formulas(self) -> bool:
+        """A living person has no age at death, but an unrecorded total may still be added up."""
+        return self.cause in (Cause.SKIP_LOGIC, Cause.NOTHING_HAPPENED)
 
     def shut(
         self, table: Table, timeline: Timeline | None, rows: Ints, cells: Sequence[Floats]

@@ -17,6 +17,8 @@ LEAST_STRENGTH, LEAST_STRENGTH_IF_FEWER = 0.02, 0.3
 RARE_DATE, RARE_VALUE = 0.8, 0.95
 # Where most columns lack this share of their cells, the table is just sparse.
 SPARSE = 0.3
+# Remarks need only be blank this often.
+OFTEN = 0.4
 TICKS = frozenset({"yes", "y", "x", "true", "checked", "selected", "✓", "✔"})
 REMARK_WORDS = frozenset({"comment", "comments", "note", "notes", "remark", "remarks", "reason"})
 EXTRA_WORDS = frozenset({"other", "secondary", "additional", "extra", "optional", "suffix"})
@@ -40,7 +42,7 @@ def find_optional(survey: Survey) -> None:
                 _add(survey, target, target, f"its only value is {only}")
         elif sparse:
             continue
-        elif share <= MOSTLY:
+        elif share <= (OFTEN if _holds_remarks(column) else MOSTLY):
             if _hint_in_name(column):
                 needed[target] = LEAST_STRENGTH_IF_FEWER, None
         elif share > (RARE_DATE if column.is_date else RARE_VALUE):
@@ -71,9 +73,13 @@ def _is_sparse(survey: Survey) -> bool:
     return 2 * len(gappy) > len(survey.columns) and len(gappy) > 1
 
 
+def _holds_remarks(column: Column) -> bool:
+    return column.is_label and not REMARK_WORDS.isdisjoint(words_of(column.name))
+
+
 def _hint_in_name(column: Column) -> str | None:
     words = set(words_of(column.name))
-    if column.is_label and words & REMARK_WORDS:
+    if _holds_remarks(column):
         return "it holds remarks"
     if column.is_date and words & ENDING_WORDS:
         return "it dates an ending"

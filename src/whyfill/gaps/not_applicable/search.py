@@ -9,6 +9,7 @@ from whyfill.arrays import Ints
 from whyfill.associations import Association
 from whyfill.associations.time_order import TimeOrder
 from whyfill.columns import Column, Table
+from whyfill.gaps.not_applicable.codes import find_missing_codes
 from whyfill.gaps.not_applicable.eras import find_eras
 from whyfill.gaps.not_applicable.gate import Gate
 from whyfill.gaps.not_applicable.non_events import find_non_events
@@ -21,7 +22,7 @@ def find_gates(
     columns: Sequence[Column], table: Table, shuffled: Ints, time_order: TimeOrder | None
 ) -> tuple[Gate, ...]:
     survey = Survey(columns, table, shuffled, time_order)
-    for search in (find_skip_logic, find_eras, find_non_events, find_optional):
+    for search in (find_missing_codes, find_skip_logic, find_eras, find_non_events, find_optional):
         search(survey)
     shared: dict[str, Association] = {}
     for gate in survey.gates:

@@ -60,7 +60,10 @@ class Binder:
         self.mentions: list[int] = []
 
     def bind(self) -> Condition:
-        return self._condition(self.source.tree, 0)
+        condition = self._condition(self.source.tree, 0)
+        if not self.mentions:
+            self.source.fail(self.source.tree, "It names no column. Names go bare or in backticks.")
+        return condition
 
     def _deeper(self, node: ast.expr, depth: int) -> int:
         if depth >= MOST_NESTING:
