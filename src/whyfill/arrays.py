@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -33,4 +34,23 @@ def quantiles(ascending: Floats, shares: Any) -> Floats:
 
 
 def root_mean_square(values: Floats) -> float:
-    return float(np.sqrt(np.mean(np.square(values)))) if len(values) else float("nan")
+    return math.sqrt(np.square(values).sum() / values.size) if values.size else math.nan
+
+
+def inverse_root(covariance: Floats) -> Floats:
+    """Return the inverse of the lower Cholesky factor, for a third of the cost of an inverse."""
+    from scipy.linalg.lapack import dpotrf, dtrtri
+
+    if len(covariance) == 0:
+        return covariance
+    factor, failed = dpotrf(covariance, lower=True)
+    if failed:
+        # Sums in single precision can leave a collinear direction just below zero.
+        values, vectors = np.linalg.eigh(covariance)
+        return np.asarray((vectors / np.sqrt(np.maximum(values, 1e-7 * values[-1]))).T)
+    return np.asarray(dtrtri(factor, lower=True, overwrite_c=True)[0])
+
+
+def inverse(covariance: Floats) -> Floats:
+    root = inverse_root(covariance)
+    return np.asarray(root.T @ root)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whyfill.arrays import Bools, Floats, Ints
+from whyfill.arrays import Bools, Floats, Ints, inverse, inverse_root
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,17 +49,17 @@ def estimate_covariance(
     most = max(len(rows) * (block.stop - block.start) for block, rows in gaps)
     noise = rng.standard_normal(4 * most + 4096, dtype=np.float32)
     ones = np.full(count, 1 / count, dtype=np.float32)
-    means, covariances = [], []
+    own, means, covariances = _within_blocks(edges), [], []
     for starts in rng.integers(len(noise) - most, size=(rounds, len(gaps))).tolist():
-        pull, scatter = _conditionals(covariance, edges)
-        shift = (mean @ pull).astype(np.float32)
+        pull, scatter = _conditionals(covariance, own)
+        shift = (mean - mean @ pull).astype(np.float32)
         for (block, rows), start in zip(gaps, starts, strict=True):
             width = block.stop - block.start
             drawn = (
                 noise[start : start + len(rows) * width].reshape(-1, width) @ scatter[block, block]
             )
             drawn += features.take(rows, axis=0) @ pull[:, block]
-            drawn += (mean[block] - shift[block]).astype(np.float32)
+            drawn += shift[block]
             features[rows, block] = drawn
         mean = (ones @ features).astype(float)
         covariance = (features.T @ features).astype(float) / count - np.outer(mean, mean)
@@ -70,13 +70,18 @@ def estimate_covariance(
     return Estimate(np.mean(means[settled], axis=0), np.mean(covariances[settled], axis=0))
 
 
-def complete(features: Floats, present: Bools, edges: Ints, covariances: list[Floats]) -> None:
-    """Move the gaps of centred features toward their conditional means, a round per covariance."""
-    gaps = gaps_by_block(present, edges)
+def complete(features: Floats, present: Bools, edges: Ints, covariances: list[Floats]) -> Floats:
+    """Move the gaps of centred features toward their conditional means, a round per covariance.
+
+    Returns the variance that all the other blocks leave in each feature.
+    """
+    gaps, own = gaps_by_block(present, edges), _within_blocks(edges)
+    scatter: Floats = np.zeros(own.shape, dtype=np.float32)
     for covariance in covariances if gaps else ():
-        pull, _ = _conditionals(covariance, edges)
+        pull, scatter = _conditionals(covariance, own)
         for block, rows in gaps:
             features[rows, block] = features.take(rows, axis=0) @ pull[:, block]
+    return np.asarray(np.square(scatter).sum(axis=0))
 
 
 def gaps_by_block(present: Bools, edges: Ints) -> list[tuple[slice, Ints]]:
@@ -87,11 +92,15 @@ def gaps_by_block(present: Bools, edges: Ints) -> list[tuple[slice, Ints]]:
     return [(block, rows) for block, rows in gaps if len(rows)]
 
 
-def _conditionals(covariance: Floats, edges: Ints) -> tuple[Floats, Floats]:
-    """Return each block's regression on all the others, and the root of what that leaves."""
-    precision = np.linalg.inv(covariance)
+def _within_blocks(edges: Ints) -> Bools:
     owner = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
-    own = owner[:, None] == owner
-    root = np.linalg.inv(np.linalg.cholesky(precision * own))
-    pull = np.where(own, 0.0, -precision @ (root.T @ root))
-    return pull.astype(np.float32), root.astype(np.float32)
+    return np.asarray(owner[:, None] == owner)
+
+
+def _conditionals(covariance: Floats, own: Bools) -> tuple[Floats, Floats]:
+    """Return each block's regression on all the others, and the root of what that leaves."""
+    precision = inverse(covariance)
+    root = inverse_root(precision * own)
+    pull = precision @ (root.T @ root)
+    pull[own] = 0
+    return -pull.astype(np.float32), root.astype(np.float32)

@@ -53,7 +53,7 @@ def _apply(sheet: Worksheet, derivation: Derivation, rules: Sequence[Constraint]
     if len(rows) == 0:
         return False
     if association is None:
-        inputs = [sheet.read(source, target, rows) for source in derivation.sources]
+        inputs = [sheet.read(source, target, rows, by_rule=True) for source in derivation.sources]
     elif (consulted := sheet.consult(association, rows)) is None:
         return False
     else:

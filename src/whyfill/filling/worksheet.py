@@ -91,15 +91,20 @@ class Worksheet:
     def note(self, target: int) -> Note | None:
         return None if self._notes is None else self._notes[target]
 
-    def read(self, source: int, target: int, rows: Ints, *, guesses: bool = False) -> Floats:
-        """Return `source` as `target` may see it: NaN where it is absent, disabled or not firm."""
+    def read(
+        self, source: int, target: int, rows: Ints, *, guesses: bool = False, by_rule: bool = False
+    ) -> Floats:
+        """Return `source` as `target` may see it: NaN where it is absent, disabled or not firm.
+
+        A user's rule outranks toggles, so it sees disabled sources too.
+        """
         values = self.values[source].take(rows)
         shown = self.firm[source].take(rows) | guesses
         values[~shown] = np.nan
         if len(self._watched):
             origins = self._origins_of(source, False)[rows]
             origins |= self._origins_of(source, True)[rows] & shown[:, None]
-            blocked = self.switches.blocked(target)
+            blocked = frozenset() if by_rule else self.switches.blocked(target)
             if source in blocked:
                 return np.full(len(rows), np.nan)
             if blocked:

@@ -41,6 +41,11 @@ class Additive:
         return np.repeat(np.arange(len(self.sources)), self.widths)
 
     @cached_property
+    def starts(self) -> Ints:
+        """Each source's first feature, which for a number is its line."""
+        return np.cumsum(self.widths) - self.widths
+
+    @cached_property
     def membership(self) -> Floats:
         """[feature, source], for summing features into their sources."""
         return (self.owner[:, None] == np.arange(len(self.sources))).astype(float)

@@ -42,7 +42,7 @@ def uses_time(route: Route, switches: Switches) -> bool:
     return (
         order is not None
         and route.has_model
-        and route.fitted.predictor(route.modelled).errors[2] is not None
+        and route.predictor.errors[2] is not None
         and route.time_id() not in switches.off(route.target)
         and switches.blocked(route.target).isdisjoint(order.sources)
     )
@@ -86,11 +86,10 @@ def answer(route: Route, query: Query) -> Guess:
                 np.full(count, float(column.shares.argmax())), probability=column.modal_share
             )
         return Guess(np.full(count, column.median), column.grid.low, column.grid.high)
-    predictor, context = (
-        route.fitted.predictor(route.modelled),
-        route.fitted.context(route.modelled),
-    )
+    predictor, context = route.predictor, route.context
     parts = [predictor.guess(context, batch) for batch in batches(query)]
+    if context.similar:
+        context.similar.index.release()
     if len(parts) == 1:
         return parts[0]
 

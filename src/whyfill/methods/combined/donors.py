@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from whyfill.arrays import Floats, Ints
+from whyfill.arrays import Bools, Floats, Ints
 from whyfill.associations.time_order import Timeline
 from whyfill.covariance import Estimate, complete
 from whyfill.methods.combined.features import Features
@@ -34,12 +34,23 @@ class Donors:
     history: History | None = None
 
 
-def completed_features(donors: Donors, features: Features, estimate: Estimate) -> Floats:
-    """Return [donor, feature], centred, with conditional means in the gaps."""
+@dataclass(frozen=True, eq=False)
+class Completed:
+    """The donors' centred [donor, feature] matrix, with conditional means in the gaps.
+
+    `gaps` is [donor, column], and `doubt` the variance that such a mean leaves in each feature.
+    """
+
+    features: Floats
+    gaps: Bools
+    doubt: Floats
+
+
+def complete_donors(donors: Donors, features: Features, estimate: Estimate) -> Completed:
     columns = list(features.blocks)
     matrix, present = features.encode(columns, donors.values[columns], np.float32)
     matrix -= estimate.mean.astype(np.float32)
     variances = np.diag(np.diag(estimate.covariance))
     softened = [estimate.covariance + softening * variances for softening in SOFTENINGS]
-    complete(matrix, present, features.edges, softened)
-    return matrix
+    doubt = complete(matrix, present, features.edges, softened)
+    return Completed(matrix, np.ascontiguousarray(np.isnan(donors.values).T), doubt)

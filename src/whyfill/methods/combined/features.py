@@ -13,7 +13,7 @@ from whyfill.columns import Column
 from whyfill.methods.combined.blocks import Block, LevelBlock, number_block, one_hot_block
 from whyfill.methods.combined.profiles import Profile, learn_profile
 
-MOST_ONE_HOT_LEVELS = 200
+MOST_ONE_HOT_LEVELS = 40
 # Hinges, then one-hot coding, are given up to keep the covariance about this wide.
 FEATURE_BUDGET = 400
 HINGES = 3

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +15,7 @@ from whyfill.columns import Column, Table
 from whyfill.covariance import Estimate, estimate_covariance
 from whyfill.methods.combined.additive import Additive
 from whyfill.methods.combined.blocks import LevelBlock, NumberBlock
-from whyfill.methods.combined.donors import Donors, History, completed_features
+from whyfill.methods.combined.donors import Completed, Donors, History, complete_donors
 from whyfill.methods.combined.features import Features, learn_features
 from whyfill.methods.combined.label_predictor import LabelPredictor, fit_label
 from whyfill.methods.combined.lags import Lag, find_lags
@@ -28,8 +28,12 @@ from whyfill.methods.combined.similar import FEWEST_DONORS, SimilarRows
 
 COVARIANCE_ROWS = 6000
 ROUNDS = 16
+# A small table's rows are repeated up to this many cells, to even out the draws for their gaps.
+COPIED_CELLS = 40_000
+MOST_COPIES = 6
 MOST_DONORS = 40_000
 MOST_DONOR_CELLS = 2_000_000
+FEWEST_ROWS_IN_STORED_MEAN = 3
 
 Predictor = NumberPredictor | LabelPredictor
 
@@ -78,6 +82,16 @@ class Fitted:
                 self.context(target), self.rehearsal(target, fitting=True)
             )
         return self.predictors[target]
+
+    def as_stored(self, *, keep_rows: bool) -> Fitted:
+        """Return what has been learned so far, in column order and without the history."""
+        stored = replace(
+            self,
+            donors=self.donors and replace(self.donors, history=None),
+            selected=dict(sorted(self.selected.items())),
+            predictors=dict(sorted(self.predictors.items())),
+        )
+        return stored if keep_rows else without_rows(stored)
 
     def rehearsal(self, target: int, *, fitting: bool = False) -> Query:
         """Return fitted rows that have `target`, as a query that treats them as held out."""
@@ -142,9 +156,29 @@ class Fitted:
         return Selector(self.estimate.covariance, ridge, self.features.spans, self.shared_rows)
 
     @cached_property
-    def _completed(self) -> Floats:
+    def _completed(self) -> Completed:
         assert self.donors is not None
-        return completed_features(self.donors, self.features, self.estimate)
+        return complete_donors(self.donors, self.features, self.estimate)
+
+
+def without_rows(fitted: Fitted) -> Fitted:
+    """Drop the donors, and the means of rare levels, which would give their rows away."""
+    blocks, predictors = dict(fitted.features.blocks), dict(fitted.predictors)
+    for at in fitted.features.profiles:
+        block, predictor, frequencies = (
+            blocks[at],
+            predictors.get(at),
+            fitted.columns[at].frequencies,
+        )
+        assert isinstance(block, LevelBlock) and frequencies is not None
+        common = frequencies >= FEWEST_ROWS_IN_STORED_MEAN
+        blocks[at] = replace(block, table=block.table * common)
+        if isinstance(predictor, LabelPredictor) and (scoring := predictor.scoring):
+            predictors[at] = replace(
+                predictor, scoring=replace(scoring, cross=scoring.cross * common)
+            )
+    features = replace(fitted.features, blocks=blocks)
+    return replace(fitted, features=features, donors=None, predictors=predictors)
 
 
 def learn(
@@ -171,7 +205,7 @@ def learn(
 
 
 def covariance_of(
-    features: Features, sample: Floats, rng: np.random.Generator
+    features: Features, sample: Floats, rng: np.random.Generator, rounds: int = ROUNDS
 ) -> tuple[Estimate, Floats]:
     """Return the features' covariance in [column, row] values, and the rows that columns share."""
     has = (~np.isnan(sample)).astype(np.float32)
@@ -182,4 +216,6 @@ def covariance_of(
     matrix, present = features.encode(columns, sample[columns], np.float32)
     features.hold_out(matrix, columns, sample)
     ridge = features.ridge / len(matrix)
-    return estimate_covariance(matrix, present, features.edges, ridge, rng, rounds=ROUNDS), shared
+    copies = min(MOST_COPIES, max(1, COPIED_CELLS // matrix.size))
+    matrix, present = np.tile(matrix, (copies, 1)), np.tile(present, copies)
+    return estimate_covariance(matrix, present, features.edges, ridge, rng, rounds=rounds), shared

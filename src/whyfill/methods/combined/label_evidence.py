@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from whyfill.arrays import Bools, Floats, Ints
-from whyfill.methods.combined.blocks import LevelBlock, rotation
+from whyfill.methods.combined.level_scores import LevelScores
 from whyfill.methods.combined.neighbours import Neighbours
 from whyfill.methods.combined.query import Context, Query
 from whyfill.methods.combined.readings import Readings
@@ -42,20 +42,18 @@ class Ballot:
     usual: Floats
 
 
-def gather(context: Context, query: Query) -> LabelEvidence:
+def gather(context: Context, scoring: LevelScores | None, query: Query) -> LabelEvidence:
     """Condition on each row's sources. Fitted rows are treated as if they had been held out."""
     additive, similar = context.additive, context.similar if query.similar else None
     plain, present = context.centred(query.values)
     centred = context.centred_as_new(query, plain, present)
     solved = additive.solve(present, centred[:, None])[:, 0]
-    block, scores = context.features.blocks[context.target], None
-    if isinstance(block, LevelBlock) and block.one_hot:
-        estimates = additive.response_mean + solved @ additive.cross
-        if query.held_out is not None:
-            leverage = context.leverage(centred, solved)[:, None]
-            observed = block.features(query.held_out.values[context.target]).T
-            estimates -= leverage / (1 - leverage) * (observed - estimates)
-        scores = np.round(context.column.shares + estimates @ rotation(block.width + 1), 9)
+    scores = None
+    if scoring and query.held_out:
+        truth = query.held_out.values[context.target]
+        scores = scoring.held_out(solved, truth, context.leverage(centred, solved))
+    elif scoring:
+        scores = scoring.of(solved).round(9)
     neighbours = None
     if similar:
         own = query.held_out.own if query.held_out else None

@@ -9,8 +9,8 @@ import numpy as np
 
 from whyfill.arrays import Floats, Ints
 from whyfill.methods.combined import label_evidence
-from whyfill.methods.combined.blocks import rotation
 from whyfill.methods.combined.label_evidence import Ballot, LabelEvidence
+from whyfill.methods.combined.level_scores import LevelScores, fit_level_scores
 from whyfill.methods.combined.query import Breakdown, Context, Guess, Query
 from whyfill.methods.combined.readings import Readings
 from whyfill.methods.combined.similar import softness
@@ -35,6 +35,7 @@ class Calibration:
 class LabelPredictor:
     """A calibration for each combination of refinements that can be in use."""
 
+    scoring: LevelScores | None
     calibrations: Mapping[Variant, Calibration]
     soft: float = 0.0
     usual_reach: float = 1.0
@@ -51,7 +52,7 @@ class LabelPredictor:
 
     def chances(self, context: Context, query: Query) -> tuple[Ints, Floats]:
         """Return [candidate, row] levels and their probabilities; level -1 is any other."""
-        evidence = label_evidence.gather(context, query)
+        evidence = self._gather(context, query)
         return self._vote(context, evidence, query.readings, self._variant(evidence, query))
 
     def guess(self, context: Context, query: Query) -> Guess:
@@ -68,7 +69,7 @@ class LabelPredictor:
         )
 
     def breakdown(self, context: Context, query: Query) -> Breakdown:
-        evidence = label_evidence.gather(context, query)
+        evidence = self._gather(context, query)
         similar, time = self._variant(evidence, query)
         shares, additive = context.column.shares, context.additive
 
@@ -83,11 +84,9 @@ class LabelPredictor:
             )
 
         parts = Breakdown(shares, calibrated=over_levels((False, False)))
-        if evidence.scores is not None:
-            coefficients = additive.solve(evidence.present, additive.cross.T[None])[0]
-            effects = ((coefficients * evidence.centred) @ additive.membership).T @ rotation(
-                len(shares)
-            )
+        if self.scoring:
+            coefficients = additive.solve(evidence.present, self.scoring.cross.T[None])[0]
+            effects = ((coefficients * evidence.centred) @ additive.membership).T
             parts.sources = {at: effects[at] for at in np.flatnonzero(evidence.present[0]).tolist()}
         if similar and evidence.neighbours and context.similar:
             parts.with_similar = over_levels((True, False))
@@ -99,8 +98,12 @@ class LabelPredictor:
             parts.with_time = over_levels((similar, True))
         return parts
 
+    def _gather(self, context: Context, query: Query) -> LabelEvidence:
+        similar = query.similar and (True, False) in self.calibrations
+        return label_evidence.gather(context, self.scoring, replace(query, similar=similar))
+
     def _variant(self, evidence: LabelEvidence, query: Query) -> Variant:
-        similar = evidence.neighbours is not None and (True, False) in self.calibrations
+        similar = evidence.neighbours is not None
         return similar, query.readings is not None and (similar, True) in self.calibrations
 
     def _vote(
@@ -122,8 +125,11 @@ def fit_label(context: Context, rehearsal: Query) -> LabelPredictor:
     """`rehearsal` holds fitted rows, and its readings one round of them."""
     assert rehearsal.held_out is not None
     truth, readings = rehearsal.held_out.values[context.target], rehearsal.readings
-    evidence = label_evidence.gather(context, rehearsal)
-    predictor = LabelPredictor({}, softness(evidence.neighbours) if evidence.neighbours else 0.0)
+    scoring = fit_level_scores(context)
+    evidence = label_evidence.gather(context, scoring, rehearsal)
+    predictor = LabelPredictor(
+        scoring, {}, softness(evidence.neighbours) if evidence.neighbours else 0.0
+    )
 
     def calibrated(variant: Variant) -> tuple[Calibration, float]:
         ballot = predictor._ballot(context, evidence, readings, variant)

@@ -19,7 +19,7 @@ from whyfill.associations.toggles import Switches
 from whyfill.columns import Column, Table
 from whyfill.filling import Step, Worksheet
 from whyfill.filling.worksheet import Reason
-from whyfill.methods.combined import asking, records
+from whyfill.methods.combined import asking, lone, records
 from whyfill.methods.combined.draws import Drawer
 from whyfill.methods.combined.fitted import Fitted, learn
 from whyfill.methods.combined.query import Guess, Query
@@ -68,10 +68,7 @@ class Combined:
             )
             for target in progress.track(range(self.fitted.first_lag), "Learning associations")
         }
-        donors = self.fitted.donors if keep_rows else None
-        return Combined(
-            replace(self.fitted, donors=donors and replace(donors, history=None)), listed
-        )
+        return Combined(self.fitted.as_stored(keep_rows=keep_rows), listed)
 
     def order(self, switches: Switches) -> list[int]:
         """No guess is built on another, so this order matters only to draws."""
@@ -118,16 +115,14 @@ class Combined:
         column, donors = self.fitted.columns[route.modelled], self.fitted.donors
         if not route.has_model:
             return column.plain_error
-        alone, similar, timed = self.fitted.predictor(route.modelled).errors
+        alone, similar, timed = route.predictor.errors
         if not off and not switches.blocked(target):
             return next(e for e in (timed, similar if donors else None, alone) if e is not None)
         if donors is None:
             return np.nan
         query = asking.toggled(route, self.fitted.rehearsal(route.modelled), switches)
         assert query.held_out is not None
-        guess = self.fitted.predictor(route.modelled).guess(
-            self.fitted.context(route.modelled), query
-        )
+        guess = route.predictor.guess(route.context, query)
         truth = query.held_out.values[route.modelled]
         if column.is_label:
             return float((guess.values != truth).mean())
@@ -137,7 +132,7 @@ class Combined:
         for route in reversed(routes_to(self.fitted, association.target)):
             for source in route.sources:
                 if route.edge_id(source) == association.id:
-                    return records.edge_details(route, source)
+                    return lone.edge_details(route, source)
         return pd.DataFrame()
 
 

@@ -88,7 +88,8 @@ def gather(
     for at, slope in enumerate(slopes):
         if at not in query.slopes_off:
             applies[at] = present[:, slope.group] & present[:, slope.number]
-            effects[at] = slope_effect(context, slope, query.values[slope.group], centred)
+            line = centred[:, additive.starts[slope.number]]
+            effects[at] = slope_effect(context, slope, query.values[slope.group], line)
     effects = (effects - owed) * applies[:, :, None]
     neighbours = None
     if similar:
@@ -102,16 +103,9 @@ def gather(
     )
 
 
-def slope_effect(context: Context, slope: Slope, groups: Floats, centred: Floats) -> Floats:
+def slope_effect(context: Context, slope: Slope, groups: Floats, line: Floats) -> Floats:
     levels = context.columns[context.additive.sources[slope.group]].level_codes(groups)
-    return slope.effect(levels, centred[:, line_of(context, slope.number)])
-
-
-def line_of(context: Context, place: int) -> int:
-    """The feature that is the plain line of the number at `place` among the sources."""
-    block = context.features.blocks[context.additive.sources[place]]
-    assert isinstance(block, NumberBlock)
-    return int(context.additive.widths[:place].sum())
+    return slope.effect(levels, line)
 
 
 def from_similar(
@@ -121,14 +115,14 @@ def from_similar(
     corrected by the neighbours' own misses, and the [row] deviation of those misses."""
     similar, neighbours, additive = context.similar, evidence.neighbours, context.additive
     assert similar is not None and neighbours is not None
-    donors = similar.rows[neighbours.donors]
-    values = context.donor_values[context.target][donors]
-    features = similar.features(neighbours.donors)
-    fitted = (features @ evidence.coefficients.transpose(0, 2, 1).astype(np.float32)).astype(float)
+    donors = similar.rows.take(neighbours.donors)
+    values = context.donor_values[context.target].take(donors)
+    fitted = similar.fitted(donors, evidence.coefficients)
     misses = responses(context, values) - additive.response_mean - fitted
     for slope, applies in zip(slopes, evidence.slope_applies, strict=True):
-        groups = context.donor_values[additive.sources[slope.group]][donors.ravel()]
-        effects = slope_effect(context, slope, groups, features.reshape(len(groups), -1))
+        groups = context.donor_values[additive.sources[slope.group]].take(donors.ravel())
+        line = similar.feature(donors.ravel(), additive.starts[slope.number])
+        effects = slope_effect(context, slope, groups, line)
         misses -= effects.reshape(misses.shape) * applies[:, None, None]
     weights = weightings(neighbours, soft)
     means = np.einsum("nwk,nk->nw", weights, values)

@@ -68,7 +68,6 @@ def _fit_slopes(
     if similar is None:
         return (), 0.0
     rows = similar.rows[:SLOPE_ROWS]
-    features = similar.features(np.arange(len(rows)))
     groups, numbers = [], []
     for place, source in enumerate(additive.sources):
         column = context.columns[source]
@@ -77,16 +76,15 @@ def _fit_slopes(
                 (place, column.level_count, column.level_codes(context.donor_values[source, rows]))
             )
         if not column.is_label and column.level_count != 2 and len(numbers) < slopes.NUMBERS:
-            line = features[:, number_evidence.line_of(context, place)]
+            line = similar.feature(rows, additive.starts[place])
             numbers.append(
                 (place, np.where(np.isnan(context.donor_values[source, rows]), np.nan, line))
             )
     if not groups or not numbers:
         return (), 0.0
     observed = number_evidence.responses(context, context.donor_values[context.target, rows])
-    found, owed = slopes.fit_slopes(
-        groups, numbers, observed - additive.response_mean - features @ additive.coefficients
-    )
+    fitted = similar.fitted(rows[None], additive.coefficients.T[None])[0]
+    found, owed = slopes.fit_slopes(groups, numbers, observed - additive.response_mean - fitted)
     return tuple(found), owed[:, :rehearsed]
 
 

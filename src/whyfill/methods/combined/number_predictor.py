@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -63,6 +63,7 @@ class NumberPredictor:
         return self.alone.error, self.similar and self.similar.error, self.time and self.time_error
 
     def estimate(self, context: Context, query: Query, owed: Floats | float = 0.0) -> Estimate:
+        query = query if self.similar else replace(query, similar=False)
         evidence = number_evidence.gather(context, self.slopes, query, owed)
         blend = self.similar if self.similar and evidence.neighbours else self.alone
         found = candidates(

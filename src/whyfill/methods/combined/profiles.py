@@ -11,7 +11,9 @@ from whyfill.arrays import Floats, known
 from whyfill.columns import Column
 from whyfill.methods.combined.blocks import Block, LevelBlock, NumberBlock
 
-MOST_TRAITS = 24
+MOST_TRAITS = 12
+# A number tells levels apart more finely than a share of some label does.
+LABEL_TRAIT_RANK = 0.3
 MOST_TRAITS_OF_A_LABEL = 8
 
 
@@ -59,9 +61,9 @@ def learn_profile(
             between = (explained - groups * within) / len(codes)
             if between * len(codes) > 3 * np.sqrt(2 * groups) * within:
                 divisors = counts + max(within / between, 0.01)
-                found.append(
-                    (between / (between + within), (other, feature), sums / divisors, divisors)
-                )
+                rank = between / (between + within)
+                rank *= 1 if isinstance(block, NumberBlock) else LABEL_TRAIT_RANK
+                found.append((rank, (other, feature), sums / divisors, divisors))
     if not found:
         return None
     _, traits, means, all_divisors = zip(

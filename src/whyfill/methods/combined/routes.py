@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from whyfill.associations import Kind, association_id
 from whyfill.columns import Column, DataType
-from whyfill.methods.combined.fitted import Fitted
+from whyfill.methods.combined.fitted import Fitted, Predictor
 from whyfill.methods.combined.number_predictor import NumberPredictor
+from whyfill.methods.combined.query import Context
 from whyfill.methods.combined.slopes import Slope
 
 
@@ -33,8 +34,16 @@ class Route:
         return self.fitted.sources(self.modelled) if self.has_model else ()
 
     @property
+    def context(self) -> Context:
+        return self.fitted.context(self.modelled)
+
+    @property
+    def predictor(self) -> Predictor:
+        return self.fitted.predictor(self.modelled)
+
+    @property
     def slopes(self) -> tuple[Slope, ...]:
-        predictor = self.fitted.predictor(self.modelled) if self.has_model else None
+        predictor = self.predictor if self.has_model else None
         return predictor.slopes if isinstance(predictor, NumberPredictor) else ()
 
     def slope_sources(self, slope: Slope) -> tuple[int, int]:

@@ -2,17 +2,41 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from whyfill.arrays import Bools, Floats, Ints
 from whyfill.methods.combined.additive import Additive
+from whyfill.methods.combined.donors import Completed
 from whyfill.methods.combined.neighbours import DonorIndex, Neighbours, depth_for
 
 FEWEST_DONORS = 20
 EFFECT_WEIGHT, LONE_WEIGHT, BASE_WEIGHT = 0.75, 0.25, 0.002
 MOST_COMPARED_SOURCES = 16
-NEARNESS_POWER = 1.5
+# A donor's gap adds this share of its variance to the squared distance.
+DOUBT_WEIGHT = 0.3
+# Neighbours are weighed twice, nearly alike and mostly by nearness, by these powers of distance.
+NEARNESS_POWERS = np.array([0.3, 2.2])
+# Whole rows of donors are gathered, unless they are this many times as wide as the sources.
+SPARSE = 8
 SOFTEST_DISTANCE = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class _Places:
+    completed: Completed
+    rows: Ints
+    features: Ints
+    stretch: Floats
+    columns: Ints
+    doubt: Floats
+
+    def of(self, donors: Ints) -> tuple[Floats, Floats]:
+        """Return [axis, donor] coordinates and [source, donor] doubt."""
+        rows = self.rows.take(donors)
+        coordinates = self.completed.features.take(rows, axis=0).T[self.features] * self.stretch
+        return coordinates, self.completed.gaps.take(rows, axis=0).T[self.columns] * self.doubt
 
 
 class SimilarRows:
@@ -24,34 +48,60 @@ class SimilarRows:
     """
 
     def __init__(
-        self, additive: Additive, is_level: Bools, rows: Ints, completed: Floats, span: Ints
+        self, additive: Additive, is_level: Bools, rows: Ints, completed: Completed, span: Ints
     ) -> None:
         """`completed` has every donor and feature; `span` picks out the sources' features."""
-        self.additive, self.rows, self._completed, self._span = additive, rows, completed, span
+        self.additive, self.rows = additive, rows
+        self._completed, self._span = completed.features, span
         owner = additive.owner
         effects = (additive.own_covariance @ additive.coefficients) * additive.coefficients
         self._usual = self._weights(effects.sum(axis=1))
-        self._compared = np.sort(np.argsort(-self._usual, kind="stable")[:MOST_COMPARED_SOURCES])
-        first = np.diff(owner, prepend=-1) > 0
-        self._axes = np.flatnonzero((first | is_level[owner]) & np.isin(owner, self._compared))
-        variances = np.diag(additive.covariance)[self._axes]
-        totals = np.bincount(owner[self._axes], variances)[owner[self._axes]]
+        compared = np.zeros(len(is_level), dtype=bool)
+        compared[np.argsort(-self._usual, kind="stable")[:MOST_COMPARED_SOURCES]] = True
+        on_axis = is_level[owner]
+        on_axis[additive.starts] = True
+        self._compared, self._axes = compared.nonzero()[0], (on_axis & compared[owner]).nonzero()[0]
+        axis_owner = self._compared.searchsorted(owner[self._axes])
+        variances = additive.covariance.diagonal()[self._axes]
+        totals = np.bincount(axis_owner, variances)[axis_owner]
         self._stretch = 1 / np.sqrt(np.maximum(totals, 0.05))
         directions = self._route_directions(variances / totals)
         self.route_right = directions @ additive.covariance
-        everywhere = np.zeros((len(directions), completed.shape[1]), dtype=np.float32)
-        everywhere[:, span] = directions
-        routes = (everywhere @ completed.T).take(rows, axis=1)
-        coordinates = completed.take(span[self._axes], axis=1).take(rows, axis=0)
-        axis_owner = np.searchsorted(self._compared, owner[self._axes])
-        self._index = DonorIndex(coordinates * self._stretch.astype(np.float32), axis_owner, routes)
+        doubt = np.bincount(axis_owner, completed.doubt[span[self._axes]] * self._stretch**2)
+        places = _Places(
+            completed,
+            rows,
+            span[self._axes],
+            self._stretch.astype(np.float32)[:, None],
+            np.array(additive.sources)[self._compared],
+            DOUBT_WEIGHT * doubt.astype(np.float32)[:, None],
+        )
+        routes = (self._spread(directions) @ completed.features.T).take(rows, axis=1)
+        self.index = DonorIndex(places.of, axis_owner, routes)
 
-    def features(self, donors: Ints) -> Floats:
-        """Return [..., feature] for donors given by their place in `rows`."""
-        rows, width = self.rows[donors], self._completed.shape[1]
-        if width <= 4 * len(self._span):
-            return self._completed.take(rows, axis=0).take(self._span, axis=-1)
-        return self._completed.take(rows[..., None] * width + self._span)
+    def _spread(self, coefficients: Floats) -> Floats:
+        """Widen [..., feature] from the sources' features to all of them."""
+        wide = np.zeros((*coefficients.shape[:-1], self._completed.shape[1]), dtype=np.float32)
+        wide[..., self._span] = coefficients
+        return wide
+
+    def features(self, rows: Ints) -> Floats:
+        """Return [row, feature] for `rows` among all donors."""
+        return self._completed.take(rows, axis=0).take(self._span, axis=1)
+
+    def feature(self, rows: Ints, feature: int) -> Floats:
+        """Return one of the sources' features, for `rows` among all donors."""
+        return self._completed.take(rows * self._completed.shape[1] + self._span[feature])
+
+    def fitted(self, rows: Ints, coefficients: Floats) -> Floats:
+        """Apply [row, response, feature] coefficients to [row, donor] `rows` among all donors."""
+        width = self._completed.shape[1]
+        if width <= SPARSE * len(self._span):
+            features, weights = self._completed.take(rows, axis=0), self._spread(coefficients)
+        else:
+            features = self._completed.take(rows[..., None] * width + self._span)
+            weights = coefficients.astype(np.float32)
+        return np.asarray(features @ weights.transpose(0, 2, 1))
 
     def _weights(self, effects: Floats) -> Floats:
         """From [row, feature] variances of the effects, the [row, source] weights in a distance."""
@@ -87,24 +137,19 @@ class SimilarRows:
         if coefficients is not None:
             weights = self._weights((coefficients @ self.additive.own_covariance) * coefficients)
         coordinates = features.take(self._axes, axis=1) * self._stretch
-        return self._index.nearest(
+        return self.index.nearest(
             coordinates, (weights * present)[:, self._compared], np.round(routes, 6), own
         )
 
 
 def softness(neighbours: Neighbours) -> float:
     """Return what is added to squared distances, so that no neighbour takes all the weight."""
-    return (
-        SOFTEST_DISTANCE * float(np.median(neighbours.distances[:, 0]))
-        + 1e-3 * float(neighbours.distances.mean())
-        + 1e-9
-    )
+    nearest = np.sort(neighbours.distances[:, 0])
+    usual, mean = nearest[len(nearest) // 2], neighbours.distances.mean()
+    return float(SOFTEST_DISTANCE * usual + 1e-3 * mean + 1e-6)
 
 
 def weightings(neighbours: Neighbours, soft: float) -> Floats:
-    """Return [row, weighting, neighbour]: all alike, and by nearness."""
-    nearness = (neighbours.distances + soft) ** -NEARNESS_POWER
-    weights = np.empty((len(nearness), 2, nearness.shape[1]))
-    weights[:, 0] = 1 / nearness.shape[1]
-    weights[:, 1] = nearness / nearness.sum(axis=1, keepdims=True)
-    return weights
+    """Return [row, weighting, neighbour] weights that sum to one."""
+    weights = np.exp(np.log(neighbours.distances + soft)[:, None] * -NEARNESS_POWERS[:, None])
+    return np.asarray(weights / np.einsum("nwk->nw", weights)[:, :, None])

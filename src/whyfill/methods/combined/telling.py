@@ -17,7 +17,7 @@ def tell(route: Route, sheet: Worksheet, query: Query, anchor: float, note: Note
     modelled = fitted.columns[route.modelled]
     parts = Breakdown(modelled.shares if column.is_label else modelled.median)
     if route.has_model:
-        parts = fitted.predictor(route.modelled).breakdown(fitted.context(route.modelled), query)
+        parts = route.predictor.breakdown(route.context, query)
 
     def placed(total: object) -> object:
         return anchor + route.sign * total  # type: ignore[operator]
