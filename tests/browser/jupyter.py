@@ -14,6 +14,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[2]
+BUILT = ROOT / "build/jupyter"
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
@@ -37,14 +38,16 @@ class Server:
 
 
 @contextmanager
-def serve(home, command=(sys.executable, "-m", "jupyterlab"), extensions=ROOT / "build/jupyter"):
+def serve(home, command=(sys.executable, "-m", "jupyterlab"), *, extensions=BUILT, disabled=()):
     """Run a server whose files and settings are all under `home`."""
     folder, config, runtime = (home / name for name in ("notebooks", "config", "runtime"))
     settings = config / "lab/user-settings/@jupyterlab/apputils-extension"
-    for path in (folder, settings):
+    for path in (folder, settings, config / "labconfig"):
         path.mkdir(parents=True)
     (config / "jupyter_server_config.json").write_text(json.dumps(CONFIG))
     (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+    page = {"disabledExtensions": dict.fromkeys(disabled, True)}
+    (config / "labconfig/page_config.json").write_text(json.dumps(page))
     environment = os.environ | {
         "IPYTHONDIR": str(home / "ipython"),
         "JUPYTER_CONFIG_DIR": str(config),

@@ -1,26 +1,52 @@
 """JupyterLab and the explorer, as a user handles them."""
 
 import ast
+import re
+import time
 import uuid
 
 import nbformat
 from playwright.sync_api import expect
 
+from tests.browser.jupyter import ROOT
+
 # Generous, for busy machines: no test depends on how long anything takes.
-PATIENCE_MS = 60_000
+PATIENCE_MS = 20_000
 expect.set_options(timeout=PATIENCE_MS)
 
+IMPORTS = f"""import sys; sys.path.insert(0, {str(ROOT)!r})
+import pandas as pd, whyfill
+from tests.explorer.tables import hostile, patients
+"""
 NOTEBOOK = "path => [...jupyterapp.shell.widgets('main')].find(w => w.context?.path === path)"
+CLEAR_POINT = """(() => {
+    const edge = cy.edges().filter(e => e.data("association") === argument)[0];
+    const [a, b, c] = [edge.sourceEndpoint(), edge.controlPoints()[0], edge.targetEndpoint()];
+    const along = t => axis => (1-t)**2 * a[axis] + 2*t*(1-t) * b[axis] + t**2 * c[axis];
+    const point = [.5, .4, .6, .3, .7, .2, .8].map(along).find(at => [-2, 0, 2].every(
+        off => cy.renderer().findNearestElement(at("x") + off, at("y"), true)?.same(edge)));
+    return {x: point("x") * cy.zoom() + cy.pan().x, y: point("y") * cy.zoom() + cy.pan().y};
+})()"""
 
 
 class Lab:
-    """A browser window on a server. Errors in the page are collected in `errors`."""
+    """A browser window on a server. Leaving it fails if a widget or extension has thrown an error."""
 
     def __init__(self, browser, server, width=1400, height=900):
         self.server, self.path, self.errors = server, None, []
         self.page = browser.new_page(viewport={"width": width, "height": height})
         self.page.set_default_timeout(PATIENCE_MS)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        # Jupyter's own errors are no concern here.
+        errors = [stack for stack in self.errors if re.search("blob:|/extensions/", stack)]
+        self.page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+        self.page.context.close()
+        assert not errors, errors
 
     def visit(self, address=None):
         address = address or f"lab/workspaces/{uuid.uuid4().hex}"
@@ -31,6 +57,23 @@ class Lab:
     def wait_until_restored(self):
         self.page.wait_for_function("window.jupyterapp")
         self.page.evaluate("jupyterapp.restored.then(() => null)")
+
+    def reload(self):
+        """Reload the page, once JupyterLab has saved the notebook and a layout with a tab."""
+        self.on_notebook("await notebook.context.save()")
+        workspace = self.page.url.split("workspaces/")[1].split("/")[0].split("?")[0]
+        self.page.evaluate(
+            """async id => {
+                const saved = () => jupyterapp.serviceManager.workspaces.fetch(id);
+                const layout = async () => (await saved()).data["layout-restorer:data"];
+                const deadline = Date.now() + 60_000;
+                while (!(await layout())?.main.current?.startsWith("whyfill:") && Date.now() < deadline)
+                    await new Promise(resolve => setTimeout(resolve, 100));
+            }""",
+            workspace,
+        )
+        self.page.reload()
+        self.wait_until_restored()
 
     def command(self, name, **args):
         self.page.evaluate(
@@ -64,7 +107,7 @@ class Lab:
 
     def run_all(self):
         self.on_notebook("await notebook.sessionContext.session.kernel.info")
-        self.command("docmanager:open", path=self.path)
+        self.on_notebook("jupyterapp.shell.activateById(notebook.id)")
         self.command("notebook:run-all-cells")
 
     def restart(self):
@@ -83,6 +126,12 @@ class Lab:
         value = reply["user_expressions"]["value"] if reply["status"] == "ok" else reply
         assert value["status"] == "ok", f"{value.get('ename')}: {value.get('evalue')}"
         return ast.literal_eval(value["data"]["text/plain"])
+
+    def until(self, expression):
+        """Wait for an expression in the kernel to be true."""
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while not self.python(f"bool({expression})"):
+            assert time.monotonic() < deadline, expression
 
     def explore(self, code):
         """Run code in a new cell at the end of the notebook, and return the explorer it shows."""
@@ -111,10 +160,6 @@ class Lab:
         expect(self.page.locator(".wf-tab .wf-explorer:visible")).to_be_visible()
         return self.explorer()
 
-    def close(self):
-        self.page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
-        self.page.context.close()
-
 
 class Explorer:
     def __init__(self, root):
@@ -142,6 +187,20 @@ class Explorer:
     def cell(self, row, column):
         return self.grid.locator(f'[data-row="{row}"] [data-column="{column}"]')
 
+    def change(self, action):
+        """Do something that makes an edit, and wait for its outcome."""
+        status = self.root.locator(".wf-status")
+        version = status.get_attribute("data-version")
+        action()
+        expect(status).not_to_have_attribute("data-version", version)
+        self.wait()
+
+    def why(self, row, column):
+        self.cell(row, column).click()
+        explanation = self.inspector.locator(f'[data-cell="{row},{column}"]')
+        expect(explanation).to_be_visible()
+        return explanation
+
     def write(self, name):
         self.field("Variable name").fill(name)
         self.button("Write").click()
@@ -154,14 +213,23 @@ class Explorer:
             f"(el, argument) => {{ const cy = el._cyreg.cy; return {script}; }}", argument
         )
 
+    def until(self, script):
+        """Wait for an expression of `cy` to be true."""
+        self.page.wait_for_function(
+            f"el => {{ const cy = el._cyreg.cy; return {script}; }}",
+            arg=self.root.locator(".custom-widget").element_handle(),
+        )
+
     def arrows(self, selector=""):
         """Return the ids of the associations whose arrows are in view."""
-        script = "cy.edges(argument || undefined).filter(':visible').map(e => e.data('association'))"
+        script = (
+            "cy.edges(argument || undefined).filter(':visible').map(e => e.data('association'))"
+        )
         return set(self.graph(script, selector))
 
     def arrow_position(self, association):
-        edge = "cy.edges().filter(e => e.data('association') === argument)[0]"
-        return self.graph(f"{edge}.renderedMidpoint()", association)
+        """Return a point of the arrow at which no other lies over it."""
+        return self.graph(CLEAR_POINT, association)
 
     def click_arrow(self, association, clicks=1):
         position = self.arrow_position(association)

@@ -80,7 +80,7 @@ export function Switch({ id, enabled }: { id: string; enabled: boolean }) {
       role="switch"
       aria-checked={enabled}
       aria-label={`Use ${id}`}
-      onClick={() => kernel.tell("edit", { kind: "toggle", subject: id, value: !enabled })}
+      onClick={() => kernel.toggle(id, !enabled)}
     />
   );
 }

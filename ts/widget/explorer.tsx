@@ -26,6 +26,11 @@ const PANES = {
   code: "Code",
 };
 
+/** JupyterLab would cancel the Enter that submits a form. */
+function keepEnter(event: KeyboardEvent): void {
+  if (event.key === "Enter" && event.target instanceof HTMLInputElement) event.stopPropagation();
+}
+
 function Explorer({ host }: { host: HTMLElement }) {
   const { model } = useKernel();
   const { saved } = useTrait("choices");
@@ -52,7 +57,7 @@ function Explorer({ host }: { host: HTMLElement }) {
   }
   return (
     // Without the attribute, a notebook takes the table's arrow keys for its own commands.
-    <div class="wf-explorer" data-lm-suppress-shortcuts="true">
+    <div class="wf-explorer" data-lm-suppress-shortcuts="true" onKeyDown={keepEnter}>
       <Header onShowCode={() => setPane("code")} />
       <Problem />
       <div class="wf-body" style={{ "--wf-across": `${across}%`, "--wf-down": `${down}%` }}>

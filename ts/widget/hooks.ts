@@ -8,13 +8,14 @@ export const KernelContext = createContext<Kernel>(null as never);
 
 export const useKernel = (): Kernel => useContext(KernelContext);
 
+const useRedraw = (): (() => void) => useReducer<number, void>((draws) => draws + 1, 0)[1];
+
 export function useTrait<Name extends keyof Traits>(name: Name): Traits[Name] {
   const { model } = useKernel();
-  const [, redraw] = useReducer<number, void>((draws) => draws + 1, 0);
+  const redraw = useRedraw();
   useLayoutEffect(() => {
-    const onChange = () => redraw();
-    model.on(`change:${name}`, onChange);
-    return () => model.off(`change:${name}`, onChange);
+    model.on(`change:${name}`, redraw);
+    return () => model.off(`change:${name}`, redraw);
   }, [model, name]);
   return model.get(name);
 }
@@ -55,13 +56,20 @@ export function useAnswer<Name extends keyof Requests>(
 
 /** Tells whether an association is on, showing a click at once although the fills lag behind. */
 export function useEnabled(): (id: string) => boolean {
+  const { unanswered, onUnanswered } = useKernel();
+  const redraw = useRedraw();
+  useLayoutEffect(() => {
+    onUnanswered.add(redraw);
+    return () => void onUnanswered.delete(redraw);
+  }, []);
   const { switches } = useTrait("choices");
   const disabled = useTrait("disabled");
   const settled = useTrait("status").state === "ready";
   return useMemo(() => {
     const off = new Set(disabled);
-    return (id) => (settled ? !off.has(id) : (switches[id] ?? !off.has(id)));
-  }, [switches, disabled, settled]);
+    const asked = new Map([...Object.entries(settled ? {} : switches), ...unanswered]);
+    return (id) => asked.get(id) ?? !off.has(id);
+  }, [unanswered, switches, disabled, settled]);
 }
 
 export function useSize(element: RefObject<HTMLElement>): { width: number; height: number } {

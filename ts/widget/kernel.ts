@@ -14,6 +14,9 @@ export class Kernel {
   private readonly prefix = Math.random().toString(36).slice(2);
   private sent = 0;
   private readonly waiting = new Map<string, (reply: Reply) => void>();
+  /** Toggles that the kernel has not answered yet, oldest first. */
+  unanswered: (readonly [id: string, value: boolean])[] = [];
+  readonly onUnanswered = new Set<() => void>();
 
   constructor(readonly model: AnyModel<Traits>) {
     model.on("msg:custom", this.receive);
@@ -35,6 +38,18 @@ export class Kernel {
   /** Sends a request whose only answer of interest is a failure. */
   tell<Name extends keyof Requests>(name: Name, args: Requests[Name][0]): void {
     this.ask(name, args).catch(this.complain);
+  }
+
+  /** Switches an association. The page shows it at once, so a second click switches it back. */
+  toggle(subject: string, value: boolean): void {
+    const update = (unanswered: Kernel["unanswered"]) => {
+      this.unanswered = unanswered;
+      this.onUnanswered.forEach((listener) => listener());
+    };
+    update([...this.unanswered, [subject, value]]);
+    void this.ask("edit", { kind: "toggle", subject, value })
+      .catch(this.complain)
+      .then(() => update(this.unanswered.slice(1)));
   }
 
   set<Name extends keyof Traits>(name: Name, value: Traits[Name]): void {

@@ -59,7 +59,6 @@ def arrows_of(associations: Iterable[Mapping[str, Any]]) -> list[Arrow]:
         for each in associations
         if each["kind"] != "SIMILAR"
         for source in each["sources"]
-        if source != each["target"]
     ]
 
 

@@ -93,7 +93,7 @@ export function GraphPane({ hidden, used }: { hidden: boolean; used?: Use[] }) {
             value={threshold}
             onInput={(event) => setChosen(event.currentTarget.valueAsNumber)}
           />
-          <output>{percent(threshold)}</output>
+          <span>{percent(threshold)}</span>
         </label>
       </div>
     </div>
@@ -107,11 +107,7 @@ function listen(cy: Core, kernel: Kernel): void {
   );
   cy.on("tap", "edge", (event) => kernel.selectAssociation(idOf(event)));
   cy.on("dbltap", "edge", (event: EventObjectEdge) =>
-    kernel.tell("edit", {
-      kind: "toggle",
-      subject: idOf(event),
-      value: event.target.hasClass("off"),
-    }),
+    kernel.toggle(idOf(event), event.target.hasClass("off")),
   );
   cy.on("tap", ({ target }) => {
     if (target === cy) kernel.selectNothing();

@@ -85,6 +85,12 @@ export function stylesheet(element: Element): StylesheetJson {
       "target-distance-from-node": 2,
     },
     "edge[curve]": { "control-point-distances": "data(curve)" },
+    "edge:loop": {
+      "control-point-distances": 30,
+      "loop-direction": (edge: EdgeSingular) =>
+        edge.source().data("side") === "right" ? "-90deg" : "90deg",
+      "loop-sweep": "50deg",
+    },
     "edge.faint": { opacity: 0.16 },
     "edge.lit": {
       opacity: (edge: EdgeSingular) => 0.45 + 0.55 * Math.sqrt(edge.data("weight") as number),

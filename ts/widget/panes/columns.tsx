@@ -1,3 +1,5 @@
+import { Fragment } from "preact";
+import { count } from "../../format";
 import { ActionSelect, ErrorBesidePlain, GapCount, Suspects, TypeSelect } from "../column-controls";
 import { useKernel, useTrait } from "../hooks";
 import { List } from "./list";
@@ -35,34 +37,41 @@ export function ColumnsPane() {
       entries={entries}
       text={({ name, type, cause }) => `${name} ${type} ${cause}`}
     >
-      {({ column, name, cause }) => (
-        <tr
-          key={column}
-          class="wf-column"
-          aria-current={column === selected}
-          onClick={() => kernel.selectColumn(column)}
-        >
-          <td class="wf-name">
-            <button title={name}>{name}</button>
-            <div class="wf-hint" title={cause}>
-              {cause}
-            </div>
-            <Suspects column={column} />
-          </td>
-          <td>
-            <TypeSelect column={column} />
-          </td>
-          <td>
-            <GapCount column={column} />
-          </td>
-          <td>
-            <ErrorBesidePlain column={column} />
-          </td>
-          <td>
-            <ActionSelect column={column} />
-          </td>
-        </tr>
-      )}
+      {({ column, name, cause }) => {
+        const row = {
+          "aria-current": column === selected,
+          onClick: () => kernel.selectColumn(column),
+        };
+        const { left, why } = fills?.columns[column] ?? {};
+        const note = left ? `${count(left)} left: ${why}.` : cause;
+        return (
+          <Fragment key={column}>
+            <tr class="wf-column" {...row}>
+              <td class="wf-name">
+                <button title={name}>{name}</button>
+              </td>
+              <td>
+                <TypeSelect column={column} />
+              </td>
+              <td>
+                <GapCount column={column} />
+              </td>
+              <td>
+                <ErrorBesidePlain column={column} />
+              </td>
+              <td>
+                <ActionSelect column={column} />
+              </td>
+            </tr>
+            <tr class="wf-notes" {...row}>
+              <td class="wf-name wf-hint" colSpan={5} title={cause}>
+                <Suspects column={column} />
+                {note}
+              </td>
+            </tr>
+          </Fragment>
+        );
+      }}
     </List>
   );
 }

@@ -11,6 +11,7 @@ import pandas as pd
 from whyfill.arrays import Bools, Floats, Ints
 from whyfill.columns import Column
 from whyfill.explorer.outcome import Outcome
+from whyfill.explorer.views.text import spell
 
 MOST_ROWS = 20_000
 MOST_POINTS = 400
@@ -136,6 +137,12 @@ def frequencies(source: Variable, target: Variable) -> Chart:
         shades.append([0, *(count / len(values) for count in counts)])
     header = [source.column.label, *map(target.column.show, levels)]
     return {"kind": "table", "header": header, "rows": rows, "shades": shades}
+
+
+def listing(frame: pd.DataFrame) -> Chart:
+    rows = [list(map(spell, row)) for row in frame.head(MOST_GROUPS).itertuples(index=False)]
+    shades = np.zeros((len(rows), frame.shape[1])).tolist()
+    return {"kind": "table", "header": list(map(str, frame)), "rows": rows, "shades": shades}
 
 
 def gap_shares(gate: Variable, missing: Bools) -> Chart:

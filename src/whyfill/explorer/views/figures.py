@@ -47,7 +47,8 @@ def evidence(outcome: Outcome, association: str) -> dict[str, Any] | None:
         figures = _in_time(outcome, at)
     elif found["kind"] == "NOT-APPLICABLE":
         missing = outcome.missing[rows, at]
-        figures = [_figure(f"Gaps in {label}", charts.gap_shares(s, missing)) for s in sources]
+        gates = [source for source in sources if source.column is not target.column]
+        figures = [_figure(f"Gaps in {label}", charts.gap_shares(gate, missing)) for gate in gates]
     elif found["kind"] == "SIMILAR":
         figures = []
     else:
@@ -58,6 +59,8 @@ def evidence(outcome: Outcome, association: str) -> dict[str, Any] | None:
             for source in sources
             if (source.observed & target.observed).any()
         ]
+    if found["kind"] == "CAT-NUM-NUM" and len(levels := model.details(association)):
+        figures.insert(0, _figure("By level", charts.listing(levels)))
     return {
         "description": found["description"],
         "error": spell_error(found["error"], target.column),
