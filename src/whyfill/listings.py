@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,22 +11,18 @@ import pandas as pd
 from whyfill.associations import Association
 from whyfill.associations.toggles import Switches
 from whyfill.columns import Column
-from whyfill.columns.dates import Dates
+from whyfill.columns.dates import DAY, Dates
 from whyfill.columns.distributions import fit_distribution
+from whyfill.columns.grid import Grid
+from whyfill.columns.number_spelling import plain
+from whyfill.columns.numbers import Numbers
 
 COLUMN_FIELDS = [
     *("type", "count", "min", "max", "mean", "step", "distribution", "error", "frequencies"),
     *("first", "last", "format", "note"),
 ]
 ASSOCIATION_FIELDS = [
-    "kind",
-    "sources",
-    "target",
-    "strength",
-    "error",
-    "support",
-    "enabled",
-    "description",
+    *("kind", "sources", "target", "strength", "error", "support", "enabled", "description"),
 ]
 MOST_FREQUENCIES = 200
 
@@ -46,35 +42,42 @@ def _constraints(column: Column) -> dict[str, Any]:
     found: dict[str, Any] = {
         "type": str(column.datatype),
         "count": column.count,
-        "note": column.unusable,
+        "note": "; ".join(_notes(column)) or None,
     }
     if column.frequencies is not None:
         codes = np.argsort(-column.frequencies, kind="stable")[:MOST_FREQUENCIES]
         levels = codec.decode(column.level_values(codes)).tolist()
         found["frequencies"] = dict(zip(levels, column.frequencies[codes].tolist(), strict=True))
     if isinstance(codec, Dates):
-        whole_days = (
-            "%Y-%m-%d" if grid.unit >= 86_400 and grid.low % 86_400 == 0 else "%Y-%m-%d %H:%M:%S"
-        )
-        spelled = codec.spelling.format if codec.spelling else whole_days
-        found |= {
-            "first": codec.quantity(grid.low),
-            "last": codec.quantity(grid.high),
-            "format": spelled,
-        }
+        found["first"], found["last"] = codec.quantity(grid.low), codec.quantity(grid.high)
+        found["format"] = _date_format(codec, grid)
     elif column.percentiles is not None:
         distribution = fit_distribution(column.percentiles)
-        found |= {
-            "min": codec.quantity(grid.low),
-            "max": codec.quantity(grid.high),
-            "mean": codec.quantity(column.mean),
-        }
-        found |= {
-            "step": grid.step or None,
-            "distribution": str(distribution),
-            "error": distribution.error,
-        }
+        found["min"], found["max"] = codec.quantity(grid.low), codec.quantity(grid.high)
+        found["mean"], found["step"] = codec.quantity(column.mean), grid.step or None
+        found["distribution"], found["error"] = str(distribution), distribution.error
     return found
+
+
+def _date_format(codec: Dates, grid: Grid) -> str:
+    if codec.spelling:
+        return codec.spelling.format
+    if codec.held_as == "time":
+        return "%H:%M:%S"
+    return "%Y-%m-%d" if grid.unit >= DAY and grid.low % DAY == 0 else "%Y-%m-%d %H:%M:%S"
+
+
+def _notes(column: Column) -> Iterator[str]:
+    """Say what was judged about the column that its type does not show."""
+    codec = column.codec
+    if column.unusable:
+        yield column.unusable
+    if isinstance(codec, Numbers) and codec.clock:
+        yield "it holds times of day as HHMM, so its step and distribution are in minutes"
+    if isinstance(codec, Numbers) and codec.sentinels:
+        yield f"nothing is learned from {' or '.join(map(plain, codec.sentinels))}"
+    if isinstance(codec, Dates) and codec.spelling and codec.spelling.ambiguous:
+        yield "day and month could be swapped, so only dates that it already holds are written"
 
 
 def association_frame(

@@ -32,6 +32,10 @@ def find_date_orders(columns: Sequence[Column], sample: Floats) -> Iterator[Date
         lags = lags[~np.isnan(lags)]
         if len(lags) < FEWEST_ROWS or (lags < 0).mean() > MOST_VIOLATED:
             continue
+        # That every birth precedes every sale limits no fill, unless the two move together.
+        apart = columns[early].grid.high < columns[late].grid.low
+        if apart and lags.std() > min(columns[early].std, columns[late].std):
+            continue
         gap = float(min(lags[lags >= 0].min(), columns[late].grid.unit, columns[early].grid.unit))
         description = f"{columns[late].label} is never before {columns[early].label}"
         for source, target in ((early, late), (late, early)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,10 @@ MOST_DECIMALS = 8
 PROBED_VALUES = 200
 # A step is believed if chance alone would put the values on it less often than this.
 CHANCE = 1e-4
+# Zeros in this share of the cells, then nothing over this share of the range, make a hole.
+HEAP_SHARE = 0.05
+HOLE_SHARE = 1 / 3
+FEWEST_BESIDE_HOLE = 20
 ROUND_MULTIPLES = np.array([m * 10.0**power for power in range(7) for m in (1, 2, 5, 25)])
 TIME_STEPS = np.array([1e-9, 1e-6, 1e-3, 1, 60, 300, 900, 1800, 3600, DAY])
 
@@ -25,6 +29,8 @@ class Grid:
     """The observed range, and either a list of valid `values` or a `step` from an `offset`.
 
     `unit` is the last place that the column writes: 0.01 for cents, 0 if it is not rounded.
+    `hole` is an empty stretch between a heap of zeros and the other values, as a detection
+    limit leaves.
     """
 
     low: float
@@ -34,6 +40,7 @@ class Grid:
     step: float = 0.0
     offset: float = 0.0
     values: Floats | None = None
+    hole: tuple[float, float] | None = None
 
     def snap(self, estimates: Floats) -> Floats:
         """Move each estimate to the nearest valid value within the observed range."""
@@ -46,7 +53,12 @@ class Grid:
             return self.values[np.searchsorted(midpoints, estimates)]
         if self.step:
             estimates = self.offset + self.step * np.rint((estimates - self.offset) / self.step)
-        return self.rounded(estimates)
+        estimates = self.rounded(estimates)
+        if self.hole is None:
+            return estimates
+        start, stop = self.hole
+        sides = np.where(estimates < (start + stop) / 2, start, stop)
+        return np.where((start < estimates) & (estimates < stop), sides, estimates)
 
     def rounded(self, exact: Floats) -> Floats:
         """Round to the column's last place only: for values that a formula dictates."""
@@ -75,6 +87,14 @@ class Grid:
 
 def number_grid(distinct: Floats, counts: Ints, precision: float) -> Grid:
     """Learn a grid from a column's sorted distinct values, stored to a relative `precision`."""
+    grid = _stepped_grid(distinct, counts, precision)
+    heaped = distinct[0] == 0 and counts[0] >= HEAP_SHARE * counts.sum()
+    if heaped and len(distinct) > FEWEST_BESIDE_HOLE and distinct[1] >= HOLE_SHARE * distinct[-1]:
+        return replace(grid, hole=(0.0, float(distinct[1])))
+    return grid
+
+
+def _stepped_grid(distinct: Floats, counts: Ints, precision: float) -> Grid:
     low, high = float(distinct[0]), float(distinct[-1])
     probes = _probes(distinct)
     scaled = probes * 10.0 ** np.arange(MOST_DECIMALS + 1)[:, None]

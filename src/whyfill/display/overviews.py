@@ -8,11 +8,16 @@ import pandas as pd
 
 SHOWN_ASSOCIATIONS = 10
 SHOWN_COLUMNS = 40
+WIDEST_DESCRIPTION = 80
 
 
 def result_text(summary: pd.DataFrame) -> str:
     headline, table = _result_parts(summary)
-    return headline if table.empty else f"{headline}\n{table.to_string(max_rows=SHOWN_COLUMNS)}"
+    if table.empty:
+        return headline
+    counts = table.drop(columns="why", errors="ignore").to_string(max_rows=SHOWN_COLUMNS)
+    left = summary.loc[summary["left"] > 0, "why"].head(SHOWN_COLUMNS)
+    return "\n".join([headline, counts, *(f"Left in {name}: {why}." for name, why in left.items())])
 
 
 def result_html(summary: pd.DataFrame) -> str:
@@ -22,25 +27,30 @@ def result_html(summary: pd.DataFrame) -> str:
 
 def model_text(method: str, columns: pd.DataFrame, associations: pd.DataFrame) -> str:
     headline, table = _model_parts(method, columns, associations)
-    return headline if table.empty else f"{headline} The strongest:\n{table.to_string(index=False)}"
+    if table.empty:
+        return headline
+    width = max(map(len, table.index))
+    lines = (
+        f"{row.strength:>5}  {row.Index:<{width}}  {_one_line(row.description)}"
+        for row in table.itertuples()
+    )
+    return "\n".join([f"{headline} The strongest:", *lines])
 
 
 def model_html(method: str, columns: pd.DataFrame, associations: pd.DataFrame) -> str:
     headline, table = _model_parts(method, columns, associations)
-    return _page(
-        headline, table.set_index("kind"), "These are the strongest; .associations has all."
-    )
+    return _page(headline, table, "These are the strongest; .associations has all.")
 
 
 def _result_parts(summary: pd.DataFrame) -> tuple[str, pd.DataFrame]:
     missing, filled, left = (int(summary[field].sum()) for field in ("missing", "filled", "left"))
-    headline = f"Filled {filled:,} of {missing:,} missing cells" + (
-        f", and left {left:,}." if left else "."
-    )
     table = summary[summary["missing"] > 0].rename_axis(None)
-    return headline if missing else "No cells were missing.", table if left else table.drop(
-        columns="why"
-    )
+    if not missing:
+        return "No cells were missing.", table
+    headline = f"Filled {filled:,} of {_count(missing, 'missing cell')}"
+    if left:
+        return f"{headline}, and left {left:,}.", table
+    return f"{headline}.", table.drop(columns="why")
 
 
 def _model_parts(
@@ -48,23 +58,33 @@ def _model_parts(
 ) -> tuple[str, pd.DataFrame]:
     disabled = int((~associations["enabled"]).sum())
     headline = (
-        f"A {method} model of {len(columns):,} columns, with {len(associations):,} associations"
+        f"A {method} model of {_count(len(columns), 'column')}, "
+        f"with {_count(len(associations), 'association')}"
+        f"{f' ({disabled:,} disabled)' if disabled else ''}."
     )
-    shown = associations[associations["enabled"] & ~associations["kind"].isin(["SIMILAR"])]
-    strongest = shown.sort_values("strength", ascending=False, kind="stable").head(
-        SHOWN_ASSOCIATIONS
+    strongest = (
+        associations[associations["enabled"] & (associations["kind"] != "SIMILAR")]
+        .sort_values("strength", ascending=False, kind="stable")
+        .drop_duplicates("description")
+        .head(SHOWN_ASSOCIATIONS)
     )
-    return headline + (f" ({disabled:,} disabled)." if disabled else "."), strongest[
-        ["kind", "description", "strength"]
-    ].round(2)
+    table = strongest.set_index("kind").rename_axis(None)[["description"]]
+    return headline, table.assign(strength=[f"{share:.0%}" for share in strongest["strength"]])
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _one_line(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= WIDEST_DESCRIPTION else f"{line[: WIDEST_DESCRIPTION - 1]}…"
 
 
 def _page(headline: str, table: pd.DataFrame, hint: str) -> str:
-    body = (
-        ""
-        if table.empty
-        else f'{table.to_html(max_rows=SHOWN_COLUMNS, border=0)}<p style="opacity:.7">{escape(hint)}</p>'
-    )
-    return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(headline)}</b></p>{body}</div>'
-    )
+    parts = [f"<p><b>{escape(headline)}</b></p>"]
+    if not table.empty:
+        parts.append(table.to_html(max_rows=SHOWN_COLUMNS, border=0))
+        parts.append(f'<p style="opacity:.7">{escape(hint)}</p>')
+    # The classes stop a notebook from typesetting "$5 to $9" as mathematics.
+    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
