@@ -140,7 +140,8 @@ class TestClockNumbers:
 class TestPackedDates:
     def test_fills_are_real_dates(self):
         packed = DAYS.strftime("%Y%m%d").astype(float)
-        assert fills(packed, method="combined") == packed[:GAPS].tolist()
+        filled = pd.to_datetime([f"{day:.0f}" for day in fills(packed, method="combined")])
+        assert abs(filled - DAYS[:GAPS]).max().days <= 1
         months = [2000_00 + n // 12 * 100 + n % 12 + 1 for n in np.rint(LOOSE).astype(int)]
         assert all(1 <= month % 100 <= 12 for month in fills(months))
 

@@ -54,6 +54,8 @@ class DateSpelling:
 
     def read(self, texts: pd.Series) -> Floats:
         trimmed = texts.astype(str).str.strip()
+        # Whatever the format, pandas reads these two words as the present moment.
+        trimmed = trimmed.mask(trimmed.isin(["now", "today"]))
         return seconds_of(pd.to_datetime(trimmed, format=self.format, errors="coerce", utc=True))
 
     def write(self, moments: pd.DatetimeIndex) -> Any:

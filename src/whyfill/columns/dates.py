@@ -13,13 +13,10 @@ from whyfill.arrays import Floats
 from whyfill.columns.codec import Codec, by_distinct_value, holds_only_text
 from whyfill.columns.date_spelling import (
     DateSpelling,
-    guess_date_spelling,
     microseconds_of,
     seconds_of,
 )
 from whyfill.columns.numbers import is_number
-
-__all__ = ["DateSpelling", "guess_date_spelling"]
 
 DAY = 86_400.0
 # In seconds. Beyond this a float no longer holds nanoseconds.

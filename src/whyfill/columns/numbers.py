@@ -11,18 +11,9 @@ import pandas as pd
 
 from whyfill.arrays import Floats
 from whyfill.columns.codec import Codec, by_distinct_value, holds_only_text
-from whyfill.columns.number_spelling import PUNCTUATION, Spelling, guess_spelling, plain
+from whyfill.columns.number_spelling import Spelling, plain
 
-__all__ = [
-    "LARGEST_EXACT_INTEGER",
-    "LARGEST_NUMBER",
-    "PUNCTUATION",
-    "Numbers",
-    "Spelling",
-    "guess_spelling",
-    "is_number",
-    "plain",
-]
+__all__ = ["LARGEST_EXACT_INTEGER", "LARGEST_NUMBER", "Numbers", "is_number", "plain"]
 
 LARGEST_EXACT_INTEGER = 2**53
 # Sums of squares must not overflow, so anything larger is treated as infinity is.
@@ -61,8 +52,10 @@ class Numbers(Codec):
         return np.where(numbers - 100 * hours < 60, numbers - 40 * hours, np.nan)
 
     def _read_objects(self, cells: pd.Series) -> Floats:
-        values = np.full(len(cells), np.nan)
         objects = cells.to_numpy()
+        if not self.origin and pd.api.types.infer_dtype(objects) == "floating":
+            return np.asarray(objects, dtype=float)
+        values = np.full(len(cells), np.nan)
         numeric = np.fromiter(map(is_number, objects), dtype=bool, count=len(cells))
         values[numeric] = [self._from_origin(cell) for cell in objects[numeric]]
         texts = np.fromiter((isinstance(cell, str) for cell in objects), bool, len(cells))
