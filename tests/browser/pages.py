@@ -133,8 +133,8 @@ class Lab:
         while not self.python(f"bool({expression})"):
             assert time.monotonic() < deadline, expression
 
-    def explore(self, code):
-        """Run code in a new cell at the end of the notebook, and return the explorer it shows."""
+    def add_cell(self, code):
+        """Make this the notebook's second and last cell, and select it."""
         self.command("docmanager:open", path=self.path)
         self.on_notebook(
             """notebook.model.sharedModel.deleteCellRange(1, notebook.model.cells.length);
@@ -142,6 +142,9 @@ class Lab:
             notebook.content.activeCellIndex = 1""",
             code,
         )
+
+    def explore(self, code):
+        self.add_cell(code)
         self.command("notebook:run-cell")
         return self.explorer()
 

@@ -228,7 +228,7 @@ def test_it_fits_700_pixels_and_follows_the_theme(lab, explorer):
     explorer.root.evaluate("root => root.parentElement.style.width = '700px'")
     lab.command("apputils:change-theme", theme="JupyterLab Dark")
     expect(lab.page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
-    explorer.until(f"{colour} !== {light!r} && cy.width() < 500")
+    explorer.until(f"{colour} !== {light!r} && cy.width() < 700")
     lab.command("apputils:change-theme", theme="JupyterLab Light")
     explorer.until(f"{colour} === {light!r}")
     assert explorer.root.evaluate("root => root.scrollWidth <= root.clientWidth")

@@ -37,7 +37,7 @@ function Explorer({ host }: { host: HTMLElement }) {
   const [pane, setPane] = useState<keyof typeof PANES>("graph");
   const [connected, setConnected] = useState(true);
   const [across, setAcross] = useState(68);
-  const [down, setDown] = useState(57);
+  const [down, setDown] = useState(55);
   const { row, column } = useTrait("selection");
   const ready = useTrait("fills") !== null;
   const cell = useAnswer("cell", ready && row !== null && column !== null ? { row, column } : null);

@@ -26,6 +26,7 @@ GRID = (
     "display:grid;grid-template-columns:fit-content(54%) minmax(40px,1fr) fit-content(28%);"
     "gap:3px 8px;align-items:center;font-size:12px;line-height:1.25"
 )
+TWO_LINES = "display:-webkit-box;-webkit-box-orient:vertical;-webkit-line-clamp:2;overflow:hidden"
 
 
 def explanation_html(e: Explanation) -> str:
@@ -106,7 +107,7 @@ def _chart(bars: list[tuple[str, float, float, str, str]]) -> str:
         left, width = (min(start, stop) - least) / span, abs(stop - start) / span
         bar = f"margin-left:{left:.1%};width:{width:.1%};min-width:3px;height:11px"
         rows.append(
-            f"<div>{escape(label)}</div>"
+            f'<div title="{escape(label)}" style="{TWO_LINES}">{escape(label)}</div>'
             f'<div><div style="{bar};border-radius:2px;background:{colour}"></div></div>'
             f'<div style="text-align:right;overflow-wrap:normal">{escape(figure)}</div>'
         )

@@ -44,7 +44,10 @@ export function Scatter(chart: Extract<Chart, { kind: "scatter" }>) {
       {chart.observed.map(([across, up]) => (
         <circle class="wf-observed" cx={x(across)} cy={y(up)} r={2} />
       ))}
-      <polyline class="wf-curve" points={chart.curve.map(at).join(" ")} />
+      <polyline
+        class={chart.x.dates ? "wf-curve wf-thin" : "wf-curve"}
+        points={chart.curve.map(at).join(" ")}
+      />
       <path class="wf-filled" d={chart.filled.map((p) => `M${at(p)}m0-3 3 3-3 3-3-3z`).join("")} />
     </svg>
   );

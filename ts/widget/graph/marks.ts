@@ -43,12 +43,11 @@ export function clearThreshold(cy: Core): number {
   return percents.length <= room ? 0 : Math.min(percents[room] + 1, percents[0]) / 100;
 }
 
-/** Shows, hides and highlights the graph's parts. Returns the kinds of the arrows left in view. */
-export function mark(cy: Core, { selection, used = [], threshold, enabled }: Emphasis): string[] {
+/** Shows, hides and highlights the graph's parts. */
+export function mark(cy: Core, { selection, used = [], threshold, enabled }: Emphasis): void {
   const { show, column, association } = selection;
   const weights = new Map(used.map(({ id, weight }) => [id, weight]));
   const leaders = leading(cy);
-  const kinds = new Set<string>();
   cy.batch(() => {
     cy.nodes().forEach((node) => void node.toggleClass("selected", node.data("column") === column));
     cy.edges().forEach((edge) => {
@@ -64,8 +63,6 @@ export function mark(cy: Core, { selection, used = [], threshold, enabled }: Emp
       }
       const weight = show === "column" ? data.strength : weights.get(data.association);
       if (lit && edge.data("weight") !== weight) edge.data("weight", weight);
-      if (!hidden) kinds.add(data.kind);
     });
   });
-  return [...kinds].sort();
 }

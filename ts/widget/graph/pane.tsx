@@ -22,7 +22,6 @@ export function GraphPane({ hidden, used }: { hidden: boolean; used?: Use[] }) {
   const { width, height } = useSize(canvas);
   const cy = useCytoscape(canvas, graph?.widget);
   const [chosen, setChosen] = useState<number | null>(null);
-  const [kinds, setKinds] = useState<string[]>([]);
   const clear = useMemo(() => (cy ? clearThreshold(cy) : 0), [cy]);
   const threshold = chosen ?? clear;
 
@@ -39,10 +38,12 @@ export function GraphPane({ hidden, used }: { hidden: boolean; used?: Use[] }) {
   useLayoutEffect(() => void (cy && width && place(cy, width, height)), [cy, width, height]);
   useLayoutEffect(() => {
     if (!cy) return;
-    setKinds(mark(cy, { selection, used, threshold, enabled }));
+    mark(cy, { selection, used, threshold, enabled });
     bend(cy);
   }, [cy, selection, used, threshold, enabled]);
 
+  // Hidden arrows count too: a legend that grew or shrank would move the nodes.
+  const kinds = [...new Set(cy?.edges().map((edge) => (edge.data() as EdgeData).kind))].sort();
   const nodes = cy?.nodes().length ?? shape.columns.length;
   return (
     <div class="wf-graph" hidden={hidden}>
@@ -75,13 +76,11 @@ export function GraphPane({ hidden, used }: { hidden: boolean; used?: Use[] }) {
         </div>
       )}
       <div class="wf-legend wf-line" aria-label="Legend">
-        <div class="wf-line">
-          {kinds.map((kind) => (
-            <Kind kind={kind} />
-          ))}
-          <span class="wf-kind wf-dashed">off</span>
-          <span class="wf-ring">missing</span>
-        </div>
+        {kinds.map((kind) => (
+          <Kind kind={kind} />
+        ))}
+        <span class="wf-kind wf-dashed">off</span>
+        <span class="wf-ring">missing</span>
         <label title="Weaker arrows are drawn only for the selected column or cell">
           Strength ≥
           <input

@@ -23,25 +23,19 @@ export function Column({ column }: { column: number }) {
         <dd>
           <GapCount column={column} />
         </dd>
-        {cause && (
-          <>
-            <dt>Likely cause</dt>
-            <dd>{cause}</dd>
-          </>
-        )}
-        {fills && fills.left > 0 && (
-          <>
-            <dt>Left</dt>
-            <dd>
-              {count(fills.left)}: {fills.why}
-            </dd>
-          </>
-        )}
-        <dt>Error vs plain fill</dt>
+        <dt title="On held-out cells, beside that of filling with the mean or the mode">
+          Error vs plain
+        </dt>
         <dd>
           <ErrorBesidePlain column={column} />
         </dd>
       </dl>
+      {cause && <p>{cause}</p>}
+      {fills && fills.left > 0 && (
+        <p>
+          <b>{count(fills.left)} left:</b> {fills.why}.
+        </p>
+      )}
       <Suspects column={column} />
       {answer ? <Figures figures={answer} /> : <Waiting error={error} />}
       <Sources title="Filled from" ids={sources.map(({ id }) => id)} />

@@ -28,8 +28,12 @@ export function Evidence({ id }: { id: string }) {
             <dd>
               <Meter share={association.strength} />
             </dd>
-            <dt>Held-out error</dt>
-            <dd>{answer.error}</dd>
+            {answer.error && (
+              <>
+                <dt>Held-out error</dt>
+                <dd>{answer.error}</dd>
+              </>
+            )}
             <dt>Support</dt>
             <dd>{plural(answer.support, "row")}</dd>
           </dl>

@@ -2,7 +2,7 @@ import type { Shape } from "../protocol";
 
 export const ROW_HEIGHT = 24;
 export const HEADER_HEIGHT = 28;
-const CELL_PADDING = 26;
+const CELL_PADDING = 22;
 const HEADER_PADDING = 38;
 const WIDEST = 230;
 // Browsers cap an element's height (Firefox near 17 million pixels), so taller tables are scaled.
@@ -21,7 +21,7 @@ export function columnWidths(shape: Shape, element: Element): number[] {
     return pen.measureText(text.replace(/\d/g, "0")).width;
   };
   return [{ name: "", longest: shape.longest_label }, ...shape.columns].map(({ name, longest }) => {
-    const cell = measure(longest, fontSize) + CELL_PADDING;
+    const cell = measure(longest, `bold ${fontSize}`) + CELL_PADDING;
     const header = measure(name, "600 12px") + HEADER_PADDING;
     return Math.ceil(Math.min(Math.max(cell, header), WIDEST));
   });

@@ -60,7 +60,9 @@ def evidence(outcome: Outcome, association: str) -> dict[str, Any] | None:
             if (source.observed & target.observed).any()
         ]
     if found["kind"] == "CAT-NUM-NUM" and len(levels := model.details(association)):
-        figures.insert(0, _figure("By level", charts.listing(levels)))
+        figures.insert(
+            0, _figure("By level", charts.listing(levels.reset_index(allow_duplicates=True)))
+        )
     return {
         "description": found["description"],
         "error": spell_error(found["error"], target.column),

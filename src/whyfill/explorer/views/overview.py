@@ -10,7 +10,7 @@ import pandas as pd
 from whyfill.explorer.markers import spell_marker
 from whyfill.explorer.outcome import Outcome
 from whyfill.explorer.session import Session
-from whyfill.explorer.views.text import UNKNOWN, spell, spell_error
+from whyfill.explorer.views.text import spell, spell_error
 from whyfill.model import Model
 from whyfill.progress import track
 
@@ -122,7 +122,7 @@ def change(before: Outcome, after: Outcome) -> str:
     most_moved = [at for at in np.argsort(-moved, kind="stable").tolist() if moved[at]]
     for at in (targets or most_moved)[:MOST_ERRORS_TOLD]:
         old, new = _error_of(before.model, at), _error_of(after.model, at)
-        if UNKNOWN not in (old, new):
+        if old and new:
             movement = f"still {new}" if old == new else f"{old} → {new}"
             told.append(f"Expected error of {after.model.schema.columns[at].label}: {movement}.")
     return " ".join(told)

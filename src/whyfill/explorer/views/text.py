@@ -11,7 +11,6 @@ from whyfill.columns import Column
 
 LONGEST_TEXT = 200
 MOST_DECIMALS = 4
-UNKNOWN = "unknown"
 
 
 def usual_decimals(sample: pd.Series) -> int | None:
@@ -44,8 +43,9 @@ def significant(number: float, digits: int) -> str:
 
 
 def spell_error(error: float, column: Column) -> str:
+    """Return an error with its unit, or nothing if it is not known."""
     if not np.isfinite(error):
-        return UNKNOWN
+        return ""
     if column.is_label:
         return f"{100 * error:.{int(0 < error < 0.1)}f}%"
     return f"±{significant(error, 3)}{' days' if column.is_date else ''}"
