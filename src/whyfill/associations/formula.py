@@ -1,4 +1,4 @@
-"""FORMULA: an exact sum or product of columns, solved for each of its members."""
+"""FORMULA: an exact sum, product or logarithm of columns, solved for each of its members."""
 
 from __future__ import annotations
 
@@ -8,10 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from whyfill.arrays import Floats
+from whyfill.associations.logarithm import Logarithm
 from whyfill.associations.record import Association
 from whyfill.columns import Column
 from whyfill.columns.dates import DAY
-from whyfill.columns.numbers import plain
+from whyfill.columns.number_spelling import plain
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,10 @@ class Equation:
         if self.product:
             right = _spell_product([column.label for column in others], weights, constant)
         else:
-            own = _scale(columns[member])
-            in_units = [w * _scale(column) / own for w, column in zip(weights, others, strict=True)]
+            own = written_unit(columns[member])
+            in_units = [
+                w * written_unit(column) / own for w, column in zip(weights, others, strict=True)
+            ]
             right = _spell_sum([column.label for column in others], in_units, constant / own)
         return f"{columns[member].label} = {right}"
 
@@ -65,7 +68,7 @@ class Formula:
     """
 
     association: Association
-    equation: Equation
+    equation: Equation | Logarithm
     tolerance: float
     credible: tuple[float, float]
 
@@ -74,21 +77,26 @@ class Formula:
         return np.where((solved < self.credible[0]) | (solved > self.credible[1]), np.nan, solved)
 
 
-def _scale(column: Column) -> float:
+def written_unit(column: Column) -> float:
     return DAY if column.is_date else 1.0
+
+
+def _digits(number: str) -> int:
+    return len(number.replace(".", "").strip("0"))
 
 
 def _times(factor: float, text: str) -> str:
     direct, inverse = plain(factor, 6), plain(1 / factor, 6)
     if direct == "1":
         return text
-    return f"{text} / {inverse}" if len(inverse) + 2 < len(direct) else f"{direct} × {text}"
+    return f"{text} / {inverse}" if _digits(inverse) + 1 < _digits(direct) else f"{direct} × {text}"
 
 
 def _spell_sum(names: list[str], weights: list[float], constant: float) -> str:
     parts = [(w < 0, _times(abs(w), name)) for name, w in zip(names, weights, strict=True)]
     if constant:
-        parts.append((constant < 0, plain(abs(constant), 8)))
+        size = abs(constant)
+        parts.append((constant < 0, min(plain(size, 8), f"1 / {plain(1 / size, 8)}", key=len)))
     parts.sort(key=lambda part: part[0])
     text = " ".join(f"{'−' if negative else '+'} {part}" for negative, part in parts)
     return text.removeprefix("+ ")

@@ -1,4 +1,4 @@
-"""Finding formulas: a covariance names candidates, and a robust fit tests them to the last digit.
+"""Finding formulas: a covariance names candidates, which are then tested to the last digit.
 
 Sums are sought among the numbers, and products among their logarithms.
 """
@@ -6,12 +6,18 @@ Sums are sought among the numbers, and products among their logarithms.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from whyfill.arrays import Bools, Floats, root_mean_square
 from whyfill.associations.formula import Equation, Formula
+from whyfill.associations.formula_fitting import (
+    FEWEST_SPARE_ROWS,
+    LEAST_HOLDING,
+    MOST_BLUR,
+    fit_equation,
+)
+from whyfill.associations.logarithm import Logarithm, find_logarithms
 from whyfill.associations.record import Kind, associate, strength_of
 from whyfill.columns import Column
 from whyfill.covariance import estimate_covariance
@@ -19,12 +25,8 @@ from whyfill.covariance import estimate_covariance
 SEARCHED_ROWS = 2000
 SCREENED_ROWS = 400
 MOST_MEMBERS = 13
-FEWEST_SPARE_ROWS = 10
 # A candidate leaves at most this share of its variance unexplained, typing errors included.
 MOST_UNEXPLAINED = 0.1
-LEAST_HOLDING = 0.98
-# Rounding may blur a formula by this share of a member's deviation, or it is not solved for it.
-MOST_BLUR = 0.1
 
 
 def find_formulas(
@@ -33,7 +35,10 @@ def find_formulas(
     """Return a Formula for each solvable member of each equation that holds in the sample."""
     sample = sample[:, :SEARCHED_ROWS]
     numeric = [at for at, c in enumerate(columns) if c.informative and not c.is_label]
-    found: dict[frozenset[int], Equation] = {}
+    found: dict[frozenset[int], Equation | Logarithm] = {
+        frozenset(logarithm.members): logarithm
+        for logarithm in find_logarithms(columns, sample, numeric)
+    }
     for product in (False, True):
         pool = [at for at in numeric if not product or _may_multiply(columns[at])]
         for equation in _equations(columns, sample, pool, rng, product=product):
@@ -67,7 +72,7 @@ def _equations(
             available[at] = False
             chosen = _select(covariance, int(at), available, ~np.isnan(space))
             members = [pool[at], *(pool[other] for other in chosen)]
-            equation = chosen and _fit(
+            equation = chosen and fit_equation(
                 columns, sample, members, space[[at, *chosen]], product=product
             )
             if equation:
@@ -119,104 +124,9 @@ def _select(covariance: Floats, target: int, available: Bools, present: Bools) -
     return chosen if residual[target] < MOST_UNEXPLAINED * covariance[target, target] else []
 
 
-def _fit(
-    columns: Sequence[Column], sample: Floats, members: list[int], space: Floats, *, product: bool
-) -> Equation | None:
-    """Fit the first member on the others, drop the idle ones, and test the simplest version."""
-    complete = ~np.isnan(space).any(axis=0)
-    rows = space[:, complete]
-    weights, constant, typical_miss = _robust_fit(rows)
-    spread = rows.std(axis=1)
-    if typical_miss > MOST_BLUR / 4 * spread[0]:
-        return None
-    needed = np.abs(weights) * spread[1:] > max(2 * typical_miss, 1e-7 * spread[0])
-    if not needed.any():
-        return None
-    if not needed.all():
-        kept = [0, *(1 + np.flatnonzero(needed))]
-        return _fit(columns, sample, [members[at] for at in kept], space[kept], product=product)
-    if product:
-        rounded = np.rint(2 * weights) / 2
-        if np.abs(weights - rounded).max() > 0.03 or not rounded.all():
-            return None
-        weights = rounded
-    values = sample[members][:, ~np.isnan(sample[members]).any(axis=0)]
-    units = np.array([columns[member].grid.unit for member in members])
-    for candidate in [weights] if product else _simpler_weights(weights):
-        equation = Equation(tuple(members), (-1.0, *candidate.tolist()), float(product), product)
-        bare = equation.solve(members[0], list(values[1:]))
-        with np.errstate(all="ignore"):
-            offsets = values[0] / bare if product else values[0] - bare
-        if not np.isfinite(offsets).any():
-            continue
-        constant = float(np.median(offsets[np.isfinite(offsets)]))
-        for simple in dict.fromkeys([float(product), *_roundings(constant)]):
-            equation = replace(equation, constant=simple)
-            if (simple or not product) and _holds(equation, values, units, columns[members[0]]):
-                return equation
-    return None
-
-
-def _robust_fit(rows: Floats) -> tuple[Floats, float, float]:
-    """Least squares of the first row on the others, refitted without the worst misses."""
-    kept = rows
-    for _ in range(3):
-        centre = kept.mean(axis=1)
-        centred = kept - centre[:, None]
-        scale = np.sqrt(np.square(centred).sum(axis=1)) + 1e-300
-        centred /= scale[:, None]
-        moments = centred @ centred.T
-        weights = np.linalg.solve(moments[1:, 1:] + 1e-14 * np.eye(len(rows) - 1), moments[1:, 0])
-        weights *= scale[0] / scale[1:]
-        constant = float(centre[0] - weights @ centre[1:])
-        misses = np.abs(rows[0] - weights @ rows[1:] - constant)
-        typical, high = np.sort(misses)[[len(misses) // 2, int(0.9 * len(misses))]]
-        ordinary = misses <= 3 * high
-        if ordinary.sum() == kept.shape[1]:
-            break
-        kept = rows[:, ordinary]
-    return weights, constant, float(typical)
-
-
-def _roundings(number: float) -> list[float]:
-    """Return ever closer versions of a number, each as short as it or its inverse can be."""
-    versions = []
-    for digits in range(1, 9):
-        direct = float(f"{number:.{digits}g}")
-        inverse = 1 / float(f"{1 / number:.{digits}g}") if abs(number) > 1e-300 else 0.0
-        versions.append(min(direct, inverse, key=lambda version: abs(version - number)))
-    return [*versions, number]
-
-
-def _simpler_weights(weights: Floats) -> list[Floats]:
-    versions = zip(*(_roundings(weight) for weight in weights.tolist()), strict=True)
-    close = (np.array(version) for version in dict.fromkeys(versions))
-    return [version for version in close if np.abs(version / weights - 1).max() < 0.02]
-
-
-def _holds(equation: Equation, values: Floats, units: Floats, result: Column) -> bool:
-    """Whether nearly all rows meet the equation exactly, or within a small rounding error."""
-    expected = equation.solve(equation.members[0], list(values[1:]))
-    judged = ~np.isnan(expected)
-    weights = np.abs(equation.weights)[:, None]
-    with np.errstate(all="ignore"):
-        slopes = (
-            weights * np.nan_to_num(np.abs(expected / values), posinf=0)
-            if equation.product
-            else weights
-        )
-    misses = np.abs(expected - values[0])
-    noise = 1e-7 * result.std + 1e-14 * (slopes * np.abs(values)).sum(axis=0)
-    rounding = units[0] / 2 + (slopes[1:] * units[1:, None]).sum(axis=0) / 2
-    holding = misses <= noise + np.minimum(rounding, MOST_BLUR * result.std)
-    # Rows at the result's commonest value, often zero, would let any equation through.
-    telling = judged & (values[0] != result.median)
-    return telling.sum() >= FEWEST_SPARE_ROWS and all(
-        (~holding[rows]).sum() <= (1 - LEAST_HOLDING) * rows.sum() for rows in (judged, telling)
-    )
-
-
-def _formulas(equation: Equation, columns: Sequence[Column], sample: Floats) -> Iterator[Formula]:
+def _formulas(
+    equation: Equation | Logarithm, columns: Sequence[Column], sample: Floats
+) -> Iterator[Formula]:
     rows = sample[:, ~np.isnan(sample[list(equation.members)]).any(axis=0)]
     for member in equation.members:
         others, column = equation.others(member), columns[member]

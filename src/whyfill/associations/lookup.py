@@ -17,6 +17,7 @@ MOST_VIOLATED = 0.01
 SCREENED_ROWS = 20_000
 SCREENED_PAIRS = 128
 MOST_PER_TARGET = 6
+MOST_NEIGHBOURS_AGREEING = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +71,11 @@ def _candidates(sample: Floats, key: int, targets: np.ndarray, column: Column) -
     yield from np.flatnonzero(likely).tolist()
 
 
+def _is_only_a_trend(gives: Floats, repeats: int) -> bool:
+    """Whether a measurement repeats by chance, and merely close values agree nearly as often."""
+    return bool(repeats < len(gives) and (np.diff(gives) == 0).mean() > MOST_NEIGHBOURS_AGREEING)
+
+
 def _learn(columns: Sequence[Column], values: Floats, key: int, target: int) -> Lookup | None:
     both = known(values[key], values[target])
     keys, key_codes = np.unique(values[key, both], return_inverse=True)
@@ -83,6 +89,8 @@ def _learn(columns: Sequence[Column], values: Floats, key: int, target: int) -> 
     if evidence < LEAST_EVIDENCE or violations > MOST_VIOLATED * evidence:
         return None
     gives = answers[pairs[best] % len(answers)]
+    if not columns[key].is_label and _is_only_a_trend(gives, repeats):
+        return None
     misses = gives[key_codes] - values[target, both]
     wrong = violations / repeats
     association = associate(

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from whyfill.arrays import Floats
+from whyfill.arrays import Bools, Floats, Ints
 from whyfill.associations.time_order import (
     CALENDAR_RANGES,
     Timeline,
@@ -26,6 +26,7 @@ JUDGED_COLUMNS = 24
 MOST_CLOCKS = 4
 MOST_KEYS = 8
 FEWEST_STEPS = 15
+SHORT_SERIES = 5
 # Within a series, at most this share of the readings may fall at the same moment as the last.
 MOST_TIED = 0.1
 # Some column must follow its own previous reading at least this closely.
@@ -143,4 +144,25 @@ def _persistence(timeline: Timeline, readings: Floats, excluded: list[bool]) -> 
     evident = (counts >= FEWEST_STEPS) & (
         persistence > np.maximum(LEAST_PERSISTENCE, 3 / np.sqrt(counts))
     )
+    if not evident.any() or not _order_matters(
+        timeline.series[order[follows]], earlier[evident], later[evident], both[evident]
+    ):
+        return 0.0
     return float(-np.log(1.01 - persistence[evident]).sum())
+
+
+def _order_matters(series: Ints, earlier: Floats, later: Floats, both: Bools) -> bool:
+    """Whether, in some column, neighbours are more alike than any two readings of a series.
+
+    Otherwise the key only groups the rows. Short series cannot show this, and pass.
+    """
+    starts = np.flatnonzero(np.diff(series, prepend=-1))
+    if len(series) < SHORT_SERIES * len(starts):
+        return True
+    counts = np.add.reduceat(both.astype(float), starts, axis=1)
+    means = np.add.reduceat(later, starts, axis=1) / np.maximum(counts, 1)
+    centred = (later - means.repeat(np.diff(starts, append=len(series)), axis=1)) * both
+    within = np.square(centred).sum(axis=1) / np.maximum(np.maximum(counts - 1, 0).sum(axis=1), 1)
+    steps = counts.sum(axis=1)
+    apart = np.square(later - earlier).sum(axis=1) / steps
+    return bool((apart < 2 * within * (1 - 3 / np.sqrt(steps))).any())

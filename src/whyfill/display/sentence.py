@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from whyfill.columns.numbers import plain
+from whyfill.columns.number_spelling import plain
 from whyfill.explanation import Explanation, Term
 
 SPOKEN_TERMS = 6
@@ -25,10 +25,8 @@ def sentence(explanation: Explanation) -> str:
     if e.baseline is None:
         return f"{opening}, from {'; '.join(term.description for term in e.terms[:SPOKEN_TERMS])}."
     if e.step != "combined":
-        main, *rest = sorted(
-            e.terms, key=lambda term: term.association is None and term.description == "rounding"
-        )
-        others = "".join(f"; {_clause(term, e)}" for term in rest if term.description != "rounding")
+        main, *rest = sorted(e.terms, key=_is_rounding)
+        others = "".join(f"; {_clause(term, e)}" for term in rest if not _is_rounding(term))
         return f"{opening}: {main.description}{others}."
     start = (
         f"Overall {e.baseline:.0%} are {spell_value(e.value)}"
@@ -36,6 +34,7 @@ def sentence(explanation: Explanation) -> str:
         else f"Typical is {spell_baseline(e)}"
     )
     spoken, rest = split_terms(e, SPOKEN_TERMS)
+    spoken.sort(key=_is_rounding)
     return f"{opening}. {'; '.join([start, *(_clause(term, e) for term in [*spoken, *rest])])}."
 
 
@@ -53,6 +52,10 @@ def split_terms(explanation: Explanation, most: int) -> tuple[list[Term], list[T
             )
         ]
     return spoken, rest
+
+
+def _is_rounding(term: Term) -> bool:
+    return term.association is None and term.description == "rounding"
 
 
 def _uncertainty(e: Explanation) -> str:
@@ -104,7 +107,7 @@ def spell_baseline(e: Explanation) -> str:
 def spell_effect(size: Any, e: Explanation) -> str:
     """Spell a term's size: in points of probability, in the handiest unit of time, or plainly."""
     if e.probabilities:
-        points = plain(round(100 * size, 0 if size >= 0.01 else 1))
+        points = plain(round(100 * size) if size >= 0.01 else 100 * size, 1 if size < 0.01 else 3)
         return f"{points} point{'' if points == '1' else 's'}"
     if isinstance(size, dt.timedelta):
         seconds = size / dt.timedelta(seconds=1)

@@ -11,7 +11,7 @@ from whyfill.arrays import Floats, Ints
 from whyfill.associations import Association
 from whyfill.associations.date_order import DateOrder, find_date_orders
 from whyfill.associations.exclusion import Exclusion, find_exclusions
-from whyfill.associations.formula import Formula
+from whyfill.associations.formula import Equation, Formula
 from whyfill.associations.formula_search import find_formulas
 from whyfill.associations.lookup import Lookup, find_lookups
 from whyfill.columns import Column
@@ -71,7 +71,8 @@ class Exact:
             siblings = {
                 f.association.target: f for f in self.formulas if f.equation == formula.equation
             }
-            yield reconcile.LeavesRoomInFormula(formula, siblings)
+            if isinstance(formula.equation, Equation):
+                yield reconcile.LeavesRoomInFormula(formula.association, formula.equation, siblings)
         yield from map(reconcile.AvoidsContradiction, self.exclusions)
 
 

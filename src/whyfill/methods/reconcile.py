@@ -12,9 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from whyfill.arrays import Bools, Floats, Ints
+from whyfill.associations import Association
 from whyfill.associations.date_order import DateOrder
 from whyfill.associations.exclusion import Exclusion
-from whyfill.associations.formula import Formula
+from whyfill.associations.formula import Equation, Formula
 from whyfill.associations.lookup import Lookup
 from whyfill.columns import Column
 from whyfill.filling import Step, Worksheet
@@ -138,15 +139,16 @@ class KeyFitsLookup:
 class LeavesRoomInFormula:
     """A guessed member must let the members still to be derived fall on valid values."""
 
-    formula: Formula
+    association: Association
+    equation: Equation
     siblings: Mapping[int, Formula]
 
     @property
     def targets(self) -> Sequence[int]:
-        return [self.formula.association.target]
+        return [self.association.target]
 
     def limits(self, sheet: Worksheet, target: int, rows: Ints) -> Iterator[Limit]:
-        association, equation = self.formula.association, self.formula.equation
+        association, equation = self.association, self.equation
         if not sheet.switches.is_on(association):
             return
         description = f"leaving room for “{association.description}”"
@@ -162,7 +164,7 @@ class LeavesRoomInFormula:
                             np.isnan(values), grid.high if (weight > 0) == up else grid.low, values
                         )
                         for values, grid, weight in zip(inputs, grids, weights, strict=True)
-                    ]
+                    ],
                 )
                 for up in (False, True)
             ]
@@ -179,17 +181,14 @@ class LeavesRoomInFormula:
         self, sheet: Worksheet, target: int, inputs: list[Floats], description: str
     ) -> Iterator[Limit]:
         """Prefer a quantity at which the price that follows is in whole cents."""
-        equation, grid = self.formula.equation, sheet.columns[target].grid
+        equation, grid = self.equation, sheet.columns[target].grid
         count = _value_count(sheet.columns[target])
         if count > MOST_TRIED_VALUES:
             return
         result = self.siblings[equation.members[0]]
 
         def allows(which: Ints, values: Floats) -> Bools:
-            row = {
-                s: v[which, None]
-                for s, v in zip(self.formula.association.sources, inputs, strict=True)
-            }
+            row = {s: v[which, None] for s, v in zip(self.association.sources, inputs, strict=True)}
             row[target] = values
             for member in equation.members[1:]:
                 solved = equation.solve(member, [row[other] for other in equation.others(member)])
@@ -201,4 +200,4 @@ class LeavesRoomInFormula:
             return np.asarray(~(miss > result.tolerance + 1e-9 * np.abs(observed)))
 
         every = grid.nearest(np.linspace(grid.low, grid.high, round(count)))
-        yield Limit(description, self.formula.association.id, allows=allows, candidates=every)
+        yield Limit(description, self.association.id, allows=allows, candidates=every)

@@ -6,29 +6,39 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whyfill.arrays import Floats, Ints
+from whyfill.arrays import Floats, Ints, inverse_root, root_mean_square
 from whyfill.methods.combined.readings import BANDS
 
 # Weights are pulled toward their usual values as if by this many rows.
 PRIOR_ROWS = 10.0
+LARGEST_MISS = 3.0
 FEWEST_ROWS_IN_BAND = 12
 
 
-def blend(candidates: Floats, truth: Floats, usual: Floats, trust: Floats) -> Floats:
-    """Non-negative weights for [row, candidate] estimates, all measured from the column's mean.
+def blend(candidates: Floats, truth: Floats, usual: Floats, trust: Floats, most: float) -> Floats:
+    """Non-negative weights for [row, candidate] estimates, measured from the column's mean.
 
-    Their sum is free, so a column that nothing predicts shrinks to its mean.
+    Their sum may be less than one, so a column that nothing predicts shrinks to its mean.
     """
     from scipy.optimize import nnls
 
+    trust = trust * _tempering((truth - candidates @ usual) * trust)
     weighted, wanted = candidates * trust[:, None], truth * trust
-    noise = float(np.square(wanted - weighted @ usual).mean())
-    noise = min(noise, float(np.square(wanted[:, None] - weighted).mean(axis=0).min()))
-    prior = PRIOR_ROWS * noise + 1e-9
-    gram = weighted.T @ weighted + prior * np.eye(len(usual))
-    root = np.linalg.cholesky(gram + 1e-13 * np.diag(np.diag(gram)))
-    right = np.linalg.solve(root, weighted.T @ wanted + prior * usual)
-    return np.asarray(nnls(root.T, right, maxiter=500)[0])
+    gram, right, total = weighted.T @ weighted, weighted.T @ wanted, wanted @ wanted
+    unexplained = total + min(
+        usual @ (gram @ usual - 2 * right), (gram.diagonal() - 2 * right).min()
+    )
+    prior = PRIOR_ROWS * max(unexplained, 1e-12 * total) / len(truth) + 1e-9
+    gram.flat[:: len(usual) + 1] += prior + 1e-13 * gram.diagonal()
+    root = inverse_root(gram)
+    weights = nnls(root @ gram, root @ (right + prior * usual), maxiter=500)[0]
+    return np.asarray(weights / max(1.0, weights.sum() / most))
+
+
+def _tempering(misses: Floats) -> Floats:
+    """Weigh down the rows whose miss is so large that they alone would decide a fit."""
+    limit = LARGEST_MISS * root_mean_square(misses) + 1e-300
+    return np.asarray(limit / np.maximum(np.abs(misses), limit))
 
 
 @dataclass(frozen=True, eq=False)

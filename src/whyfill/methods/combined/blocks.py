@@ -15,6 +15,7 @@ LINE_RIDGE = 0.3
 HINGE_RIDGE = 2.0
 LEVEL_RIDGE = 0.5
 LEAST_SKEW = 1.0
+GREAT_SKEW = 2.0
 FEWEST_VALUES_TO_LOG = 20
 # New rows may reach this many deviations past the fitted range; further out they count as there.
 REACH = 3.0
@@ -150,7 +151,10 @@ def number_block(column: Column, values: Floats, hinges: int) -> NumberBlock:
 
 
 def _logarithm(column: Column, seen: Floats) -> Scale | None:
-    """Return a log scale if that halves a strong skew. Zeros and negatives are shifted above 0."""
+    """Return a log scale if that halves a strong skew, or takes a lot off it.
+
+    Zeros and negatives are shifted above 0.
+    """
     skew = _skew(seen)
     if skew <= LEAST_SKEW or np.count_nonzero(np.diff(seen)) < FEWEST_VALUES_TO_LOG:
         return None
@@ -159,7 +163,7 @@ def _logarithm(column: Column, seen: Floats) -> Scale | None:
     shifts.append(float(quantiles(seen[seen > floor], 0.2)) - 2 * floor)
     for shift in shifts:
         logs = np.log(seen + shift)
-        if floor + shift > 0 and abs(_skew(logs)) < skew / 2:
+        if floor + shift > 0 and abs(_skew(logs)) < max(skew / 2, skew - GREAT_SKEW):
             return Scale(float(logs.mean()), float(logs.std()), shift)
     return None
 

@@ -16,6 +16,8 @@ from whyfill.methods.combined.readings import Readings
 from whyfill.methods.combined.similar import weightings
 from whyfill.methods.combined.slopes import Slope
 
+MOST_LOG_MOVE = 1.0
+
 
 @dataclass(frozen=True, eq=False)
 class NumberEvidence:
@@ -148,12 +150,16 @@ def from_time(
     departure = np.tile(evidence.centred, (rounds, 1)) - np.einsum("sn,snf->nf", weights, around)
     departure *= present.all(axis=0)[:, context.additive.owner]
     moved = np.einsum(
-        "knf,nf->kn", departure.reshape(rounds, len(estimates), -1), evidence.coefficients[:, -1]
+        "knf,nf->kn", departure.reshape(rounds, len(estimates), -1), evidence.coefficients[:, 0]
     )
+    scale = scales_of(context)[0]
+    moved = moved.ravel() * scale.spread
+    if scale.shift is not None:
+        moved = (between + scale.shift) * np.expm1(np.minimum(moved, MOST_LOG_MOVE))
     corrections = np.column_stack(
         [
             between - np.tile(estimates, rounds),
-            moved.ravel() * context.column.std,
+            moved,
             np.nansum(weights * readings.beyond, axis=0) - between,
         ]
     )

@@ -14,9 +14,8 @@ from whyfill.methods.combined.number_predictor import (
     Blend,
     Candidates,
     NumberPredictor,
-    blended,
     candidates,
-    from_mean,
+    from_anchor,
 )
 from whyfill.methods.combined.query import Context, Query
 from whyfill.methods.combined.readings import BANDS, Readings
@@ -28,6 +27,8 @@ SLOPE_ROWS = 2500
 LEAST_SIMILAR_GAIN = 0.005
 LEAST_TIME_GAIN = 0.02
 USUAL_SIMILAR_SHARE = 0.5
+MOST_RESCALING = 2.0
+MOST_STRETCH = 1.2
 
 
 def fit_number(context: Context, rehearsal: Query) -> NumberPredictor:
@@ -58,7 +59,8 @@ def fit_number(context: Context, rehearsal: Query) -> NumberPredictor:
 
 def _trust(found: Candidates) -> Floats:
     """Weigh rows so that the few large values of a skewed column do not decide the blend alone."""
-    return found.clues[:, 1] ** -0.5 if found.logged.any() else np.ones(len(found.clues))
+    heights = found.clues[:, 1]
+    return (heights - heights.min() + 0.1) ** -0.5 if found.logged.any() else np.ones(len(heights))
 
 
 def _fit_slopes(
@@ -96,19 +98,18 @@ def _fit_blend(
     rescale = np.ones(len(found.logged))
     logged = found.logged > 0
     if logged.any():
-        rescale[logged] = (truth + shift) @ trust / (trust @ (found.estimates[:, logged] + shift))
+        shortfall = (truth + shift) @ trust / (trust @ (found.estimates[:, logged] + shift))
+        rescale[logged] = np.minimum(shortfall, MOST_RESCALING)
     borrowed = len(rescale) - len(scales)
     share = USUAL_SIMILAR_SHARE if borrowed else 0.0
     usual = np.array(
         [(1 - share) / len(scales)] * len(scales) + [share / max(1, borrowed)] * borrowed
     )
-    weights = blend(
-        from_mean(context, found, rescale) / column.std,
-        (truth - column.mean) / column.std,
-        usual,
-        trust,
-    )
-    estimates = blended(context, found, weights, rescale)
+    # Stretching a skewed column's estimates away from its mean would take small ones below zero.
+    most = 1.0 if logged.any() else MOST_STRETCH
+    anchor, offsets = from_anchor(context, found, rescale)
+    weights = blend(offsets / column.std, (truth - anchor) / column.std, usual, trust, most)
+    estimates = anchor + offsets @ weights
     usual_powers = np.array(
         [0.5, float(logged.any()), 0.5] if borrowed else [1.0, float(logged.any())]
     )

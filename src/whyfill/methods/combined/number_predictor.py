@@ -14,6 +14,9 @@ from whyfill.methods.combined.query import Breakdown, Context, Guess, Query
 from whyfill.methods.combined.slopes import Slope
 from whyfill.methods.combined.uncertainty import Spread
 
+# At this share of a skewed column's mean, the plain scale counts half as much as usual.
+FADING_SHARE = 0.2
+
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
@@ -102,6 +105,9 @@ class NumberPredictor:
         in_units = (weights * rescale * rates) @ effects
         start = _rescaled(context, typical[None], rescale)[0]
         parts = Breakdown(mean + float(weights @ (start - mean)))
+        found = candidates(context, self.slopes, evidence, None)
+        unshared = blended(context, found, weights, rescale)[0] - parts.baseline - in_units.sum()
+        in_units += unshared * np.abs(in_units) / max(np.abs(in_units).sum(), 1e-300)
         parts.sources = {at: in_units[at] for at in np.flatnonzero(evidence.present[0]).tolist()}
         applying = np.flatnonzero(evidence.slope_applies[:, 0]).tolist()
         parts.slopes = {at: in_units[len(additive.sources) + at] for at in applying}
@@ -120,11 +126,10 @@ def candidates(
     column, scales = context.column, scales_of(context)
     on_logs = [float(scale.shift is not None) for scale in scales]
     additive = _on_line(context, evidence.additive)
-    deviation = np.sqrt(evidence.unexplained[:, 0])
-    height = (
-        np.clip(additive[:, 0], column.grid.low, column.grid.high) - column.grid.low
-    ) / column.std
-    clues = [deviation, height + 0.1]
+    deviation, grid, shift = np.sqrt(evidence.unexplained[:, 0]), column.grid, scales[0].shift
+    height = np.minimum(np.maximum(additive[:, 0], grid.low), grid.high)
+    height += 0.1 * column.std - grid.low if shift is None else shift
+    clues = [deviation, height / column.std]
     if soft is None:
         return Candidates(additive, np.array(on_logs), np.column_stack(clues))
     means, corrected, scatter = number_evidence.from_similar(context, slopes, evidence, soft)
@@ -137,11 +142,26 @@ def candidates(
 
 
 def blended(context: Context, found: Candidates, weights: Floats, rescale: Floats) -> Floats:
-    return np.asarray(context.column.mean + from_mean(context, found, rescale) @ weights)
+    anchor, offsets = from_anchor(context, found, rescale)
+    return np.asarray(anchor + offsets @ weights)
 
 
-def from_mean(context: Context, found: Candidates, rescale: Floats) -> Floats:
-    return _rescaled(context, found.estimates, rescale) - context.column.mean
+def from_anchor(context: Context, found: Candidates, rescale: Floats) -> tuple[Floats, Floats]:
+    """Return what a blend shrinks each row toward, and the candidates' offsets from that.
+
+    It is the column's mean, except far below the mean of a skewed column. There the mean and the
+    plain scale's noise would swamp the value, so both fade in favour of the logarithm's estimate.
+    """
+    mean, shift = context.column.mean, scales_of(context)[0].shift
+    if shift is None:
+        return np.full(len(found.estimates), mean), found.estimates - mean
+    estimates = _rescaled(context, found.estimates, rescale)
+    by_log = estimates[:, :1]
+    sizes = np.square(by_log + shift)
+    kept = sizes / (sizes + (FADING_SHARE * (mean + shift)) ** 2)
+    anchor = by_log + kept * (mean - by_log)
+    estimates = np.where(found.logged > 0, estimates, by_log + kept * (estimates - by_log))
+    return anchor[:, 0], estimates - anchor
 
 
 def _rescaled(context: Context, estimates: Floats, rescale: Floats) -> Floats:

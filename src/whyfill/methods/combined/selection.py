@@ -6,14 +6,15 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from whyfill.arrays import Floats, Ints
+from whyfill.arrays import Bools, Floats, Ints
 
 MOST_SOURCES = 16
 # Past that, sources are still added while each explains this many times what chance would.
 CLEAR_GAIN = 4.0
 MOST_CLEAR_SOURCES = 64
 COST_PER_DEGREE = 0.5
-LEAST_GAIN = 0.0
+# Unless one source beats chance by this many deviations, or all do together, none is taken.
+ONE_STANDS_OUT, ALL_STAND_OUT = 3.5, 1.5
 # Each source is taken to be absent at least this often, so that it has stand-ins.
 LEAST_ABSENCE = 0.05
 NARROW = 6
@@ -70,11 +71,15 @@ class Selector:
                 gains.append((shared * (inverse @ shared)).sum(axis=(1, 2)))
                 degrees.append((1 - ridge * inverse.diagonal(axis1=1, axis2=2)).sum(axis=1))
             cost = COST_PER_DEGREE if len(chosen) < MOST_SOURCES else CLEAR_GAIN
-            gain = np.concatenate(gains)
-            worth = gain / remaining - cost * np.concatenate(degrees) / rows
+            gain, degree = np.concatenate(gains), np.concatenate(degrees)
+            worth = gain / remaining - cost * degree / rows
             worth[closed] = -1
+            if not chosen and not _stands_out(
+                gain / remaining * rows, degree, len(response), ~closed
+            ):
+                break
             best = int(worth.argmax())
-            if worth[best] <= LEAST_GAIN:
+            if worth[best] <= 0:
                 break
             closed[best] = True
             chosen.append(int(self._columns[best]))
@@ -90,3 +95,12 @@ class Selector:
                 part = direction.T[index]
                 variance -= part @ part.transpose(0, 2, 1)
         return chosen
+
+
+def _stands_out(evidence: Floats, degrees: Floats, responses: int, candidates: Bools) -> bool:
+    """Whether any candidate, or all of them together, explain more than chance would."""
+    excess, variance = (evidence - degrees)[candidates], 2 * degrees[candidates] / responses + 1e-9
+    return bool(
+        (excess > ONE_STANDS_OUT * np.sqrt(variance)).any()
+        or excess.sum() > ALL_STAND_OUT * np.sqrt(variance.sum())
+    )
