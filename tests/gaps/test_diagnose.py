@@ -48,14 +48,15 @@ def test_gaps_that_go_together_or_in_runs():
         ("income", -999),
         ("age", 9999),
         ("age", -1),
-        ("income", 0),
+        ("pulse", 0),
         ("region", "Refused"),
         ("region", " "),
         ("age", "?"),
     ],
 )
 def test_disguised_gaps_are_named_and_never_converted(column, marker):
-    df = people().astype({column: object} if isinstance(marker, str) else {})
+    pulse = np.random.default_rng(1).normal(72, 10, 400).round()
+    df = people().assign(pulse=pulse).astype({column: object} if isinstance(marker, str) else {})
     df.loc[:4, column] = marker
     found = whyfill.diagnose(df)
     assert found["suspects"].sum() == found.loc[column, "suspects"] == [marker]

@@ -81,11 +81,13 @@ def test_a_missing_gate_is_filled_first_and_agrees_with_its_row(method):
     assert data["cigarettes"].isna().equals(data["smoke"] == "No")
 
 
-def test_columns_that_exclude_each_other():
+def test_opposite_columns_are_left_but_a_split_questionnaire_is_filled():
     df = people()
     paid = at_random(df, 0.5)
     df = df.assign(debit=df["income"].where(paid), credit=df["cigarettes"].where(~paid))
-    assert whyfill.impute(df[["age", "debit", "credit"]]).filled.sum().sum() == 0
+    ledger = df[["age", "debit", "credit"]]
+    assert whyfill.impute(ledger).data.equals(ledger)
+    assert whyfill.impute(ledger.set_axis(["age", "q1", "q2"], axis=1)).data.notna().all().all()
 
 
 @both_methods
@@ -149,7 +151,11 @@ def test_a_sparse_table_is_filled():
 
 def test_tick_boxes_and_remarks_are_left_but_constants_are_filled():
     df = people()
-    df = df.assign(member="Yes", notes=df["region"].where(at_random(df, 0.3, 2)), country="NZ")
+    df = df.assign(
+        member="Yes",
+        notes=df["region"][::-1].set_axis(df.index).where(at_random(df, 0.3, 2)),
+        country="NZ",
+    )
     df = blank(df, ["member", "country"], at_random(df, 0.3))
     summary = whyfill.impute(df).summary
     assert summary.loc[["member", "notes"], "filled"].tolist() == [0, 0]

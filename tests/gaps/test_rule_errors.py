@@ -29,7 +29,7 @@ def error_of(rule, **options):
         ("care == 'é' or `unit price` > 1", "`unit price`", "Unknown column 'unit price'"),
         ("care == home", "home", "Text goes in quotes"),
         ("care == 'Home'", "'Home'", "Did you mean 'home'?"),
-        ("care == 'clinc'", "'clinc'", "Did you mean 'clinic'?"),
+        ("care == 'nonne'", "'nonne'", "Did you mean 'none'?"),
         ("care == 3", "3", "holds values such as"),
         ("qty = 3", "=", "Write =="),
         ("qty > @limit", "@", "Variables"),
@@ -107,11 +107,10 @@ def test_huge_powers_and_long_sums_are_no_trouble():
     assert whyfill.impute(DF, rules=rules).data.notna().all().all()
 
 
-WORDS = [
-    *DF.columns,
-    *"and or not in is None True abs log .isna() .isin lambda if else for 0 1 2.5 1e308 1j b'x'".split(),  # noqa: SIM905
-    *"( ) [ ] { } , . : + - * ** / // % < <= == != > >= & | ~ ` ' \" \\ 'home' '2024-02-01' '3 days'".split(),  # noqa: SIM905
-]
+KEYWORDS = "and or not in is None True abs log .isna() .isin lambda if else for"
+LITERALS = "0 1 2.5 1e308 1j b'x' 'home' '2024-02-01' '3d'"
+PUNCTUATION = "( ) [ ] { } , . : + - * ** / // % < <= == != > >= & | ~ ` ' \" \\"
+WORDS = [*DF.columns, *f"{KEYWORDS} {LITERALS} {PUNCTUATION}".split()]
 
 
 @settings(max_examples=400, derandomize=True, deadline=None)

@@ -40,7 +40,7 @@ def find_number_orders(
     ]
     if len(numbers) < 2:
         return
-    sample = values[np.ix_(numbers, shuffled[:SAMPLED_ROWS])]
+    sample = values.take(shuffled[:SAMPLED_ROWS], axis=1)[numbers]
     tied = {frozenset((source, a.target)) for a in exact for source in a.sources}
     bound = np.zeros((2, len(numbers)), dtype=int)
     for small, large in _screened([columns[at] for at in numbers], sample):

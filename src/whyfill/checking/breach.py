@@ -8,7 +8,6 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-
 from whyfill.arrays import Floats, Ints
 
 

@@ -35,7 +35,7 @@ def check_column(
     if column.is_label:
         return
     kind = "date" if column.is_date else "number"
-    reason = f"expected a {kind}; if this stands for a gap, list it in na_values"
+    reason = f"this is not used as a {kind}; if it stands for a gap, list it in na_values"
     yield Breach(Test.UNREADABLE, at, np.flatnonzero(unread), reason)
     grid = column.grid
     usual = f"expected {column.show(grid.low)} to {column.show(grid.high)}"

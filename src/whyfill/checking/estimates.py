@@ -27,7 +27,7 @@ PART = -1
 
 
 def check_estimates(plan: Plan, switches: Switches, table: Table, sound: Bools) -> Iterator[Breach]:
-    """Yield the worst cell of each `sound` row, since one wrong cell makes others look wrong too."""
+    """Yield the worst cell of each `sound` row, as one wrong cell makes others look wrong."""
     columns, timeline = plan.schema.columns, plan.timeline(table)
     worst, blamed = np.zeros(len(table)), np.full(len(table), -1)
     estimates = np.full((3, len(table)), np.nan)

@@ -33,7 +33,7 @@ def check_formula(formula: Formula, columns: Sequence[Column], table: Table) -> 
     equation = formula.equation
     for member in association.sources:
         other, cells = columns[member], table.values[member, rows]
-        mended = equation.solve(member, list(table.values[np.ix_(equation.others(member), rows)]))
+        mended = equation.solve(member, list(table.values[:, rows][list(equation.others(member))]))
         blamed = (
             ~_is_usual(other, cells) & _is_usual(other, mended) & ~_is_usual(column, solved[rows])
         )
@@ -60,7 +60,7 @@ def check_formula(formula: Formula, columns: Sequence[Column], table: Table) -> 
 
 def _is_usual(column: Column, values: Floats) -> Bools:
     assert column.percentiles is not None
-    return (values >= column.percentiles[1]) & (values <= column.percentiles[-2])
+    return np.asarray((values >= column.percentiles[1]) & (values <= column.percentiles[-2]))
 
 
 def check_lookup(lookup: Lookup, columns: Sequence[Column], table: Table) -> Breach:

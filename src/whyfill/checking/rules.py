@@ -9,7 +9,7 @@ import numpy as np
 from whyfill.checking.breach import Breach, Test, spelled
 from whyfill.columns import Column, Table
 from whyfill.gaps.rules.boxes import observed_box
-from whyfill.gaps.rules.requirements import Clause
+from whyfill.gaps.rules.clauses import Clause
 
 
 def check_clause(clause: Clause, columns: Sequence[Column], table: Table) -> Iterator[Breach]:

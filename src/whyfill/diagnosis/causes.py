@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from whyfill.arrays import Bools, Ints
 from whyfill.associations.time_order import Timeline
+from whyfill.columns import Column
 from whyfill.gaps.not_applicable import Cause, Gate, find_gates
+from whyfill.gaps.not_applicable.optional import CONCLUSION
 from whyfill.gaps.not_applicable.survey import listed
 from whyfill.gaps.predictors import find_predictors
 from whyfill.methods.learning import Reading
@@ -33,7 +36,7 @@ class Finding:
 
 def find_causes(reading: Reading) -> list[Finding]:
     columns, table, order = reading.schema.columns, reading.table, reading.time_order
-    timeline = order and order.timeline(columns, table)
+    timeline = order.timeline(columns, table) if order else None
     gates: list[list[Gate]] = [[] for _ in columns]
     left = np.zeros(table.missing.shape, dtype=bool)
     for gate in find_gates(columns, table, reading.shuffled, order):
@@ -44,54 +47,47 @@ def find_causes(reading: Reading) -> list[Finding]:
     predictors = find_predictors(columns, table.values[:, rows], gaps, ~left[:, rows])
     partners = _partners(gaps & ~left[:, rows])
 
-    def names(positions: list[int]) -> str:
-        return listed([columns[at].label for at in positions], "and")
-
     findings = []
     for at, column in enumerate(columns):
         ordinary = table.missing[at] & ~left[at]
-        count, best = int(ordinary.sum()), [p.column for p in predictors[at][:MOST_PREDICTORS]]
-        signs = [
-            *([f"go together with those of {names(partners[at])}"] if partners[at] else []),
-            *(
-                [f"come in runs of about {run:.0f} rows"]
-                if (run := _mean_run(ordinary, timeline))
-                else []
-            ),
-            *([f"depend on {names(best)}"] if best else []),
-        ]
-        sentences = [_of_gate(gate) for gate in gates[at]]
-        subject = f"The other {count:,} gaps" if sentences else "The gaps"
-        if count and column.count == 0 and column.unusable:
+        best = [predictor.column for predictor in predictors[at][:MOST_PREDICTORS]]
+        sentences = _of_gates(gates[at])
+        if ordinary.any() and column.count == 0 and column.unusable:
             sentences.append(f"{column.unusable.capitalize()}.")
-        elif count and signs:
-            sentences.append(f"{subject} {listed(signs, 'and')}.")
-        elif count >= FEWEST_JUDGED:
-            sentences.append(
-                f"{subject} follow no other column, but may depend on the missing values themselves."
-            )
-        elif count:
-            sentences.append("Too few others to judge." if sentences else "Too few gaps to judge.")
-        gating = [
-            s
-            for gate in gates[at]
-            for s in gate.association.sources
-            if s != at and not gate.lacking
-        ]
-        findings.append(
-            Finding(
-                " ".join(sentences) or "No gaps.",
-                list(dict.fromkeys(gating + best)),
-                np.flatnonzero(left[at]),
-            )
-        )
+        elif count := int(ordinary.sum()):
+            signs = _signs(columns, partners[at], _mean_run(ordinary, timeline), best)
+            sentences.append(_of_ordinary(count, signs, others=bool(sentences)))
+        gating = [s for gate in gates[at] if not gate.lacking for s in gate.association.sources]
+        named = [source for source in dict.fromkeys(gating + best) if source != at]
+        findings.append(Finding(" ".join(sentences) or "No gaps.", named, np.flatnonzero(left[at])))
     return findings
 
 
-def _of_gate(gate: Gate) -> str:
-    if gate.cause is Cause.BLANK_MEANS_NONE:
-        return f"{gate.cause.capitalize()}: {gate.reason.rpartition(', so ')[0]}."
-    return f"{gate.cause.capitalize()}: {gate.reason}."
+def _of_gates(gates: list[Gate]) -> list[str]:
+    reasons: dict[Cause, list[str]] = {}
+    for gate in gates:
+        reasons.setdefault(gate.cause, []).append(gate.reason.removesuffix(CONCLUSION))
+    return [f"{cause.capitalize()}: {'; '.join(each)}." for cause, each in reasons.items()]
+
+
+def _signs(
+    columns: Sequence[Column], partners: list[int], run: float | None, predictors: list[int]
+) -> list[str]:
+    def names(positions: list[int]) -> str:
+        return listed([columns[at].label for at in positions], "and")
+
+    signs = [f"go together with those of {names(partners)}"] if partners else []
+    signs += [f"come in runs of about {run:.0f} rows"] if run else []
+    return signs + ([f"depend on {names(predictors)}"] if predictors else [])
+
+
+def _of_ordinary(count: int, signs: list[str], *, others: bool) -> str:
+    subject = f"The other {count:,} gaps" if others else "The gaps"
+    if signs:
+        return f"{subject} {listed(signs, 'and')}."
+    if count >= FEWEST_JUDGED:
+        return f"{subject} follow no other column, but may depend on the missing values."
+    return f"Too few {'others' if others else 'gaps'} to judge."
 
 
 def _partners(gaps: Bools) -> list[list[int]]:

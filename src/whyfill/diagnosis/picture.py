@@ -16,6 +16,7 @@ SHOWN_COLUMNS = 40
 SHOWN_PATTERNS = 8
 SHOWN_NAMES = 8
 GAP, NOT_APPLICABLE, TRACK = "#e8833a", "#5b8fd6", "#8882"
+TABLE = "margin-left:0;table-layout:auto"
 CELL = "text-align:left;vertical-align:middle;padding:4px 10px"
 
 
@@ -24,7 +25,7 @@ def strips_of(gaps: Bools, left: Ints) -> Floats:
     count = max(1, min(SLICES, len(gaps)))
     edges = np.arange(count + 1) * len(gaps) // count
     found = [np.diff(np.searchsorted(rows, edges)) for rows in (np.flatnonzero(gaps), left)]
-    return np.array(found) / np.maximum(1, np.diff(edges))
+    return np.asarray(found / np.maximum(1, np.diff(edges)), dtype=float)
 
 
 def diagnosis_html(
@@ -35,7 +36,8 @@ def diagnosis_html(
     shown = notable.sort_values("missing", ascending=False, kind="stable").head(SHOWN_COLUMNS)
     missing, left = (int(found[field].sum()) for field in ("missing", "not_applicable"))
     headline = (
-        f"{missing:,} missing cell{'s' * (missing != 1)} in {int(gappy.sum()):,} of {len(found):,} columns."
+        f"{missing:,} missing cell{'s' * (missing != 1)} in {int(gappy.sum()):,} of "
+        f"{len(found):,} columns."
         if missing
         else "No cells are missing."
     )
@@ -96,4 +98,5 @@ def _table(headings: list[str], rows: list[list[str]]) -> str:
         return "<tr>" + "".join(f'<{tag} style="{CELL}">{cell}</{tag}>' for cell in cells) + "</tr>"
 
     body = "".join(line("td", row) for row in rows)
-    return f'<table style="margin-left:0;table-layout:auto"><thead>{line("th", headings)}</thead><tbody>{body}</tbody></table>'
+    head = line("th", headings)
+    return f'<table style="{TABLE}"><thead>{head}</thead><tbody>{body}</tbody></table>'

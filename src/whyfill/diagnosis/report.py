@@ -63,8 +63,8 @@ def diagnose(df: Any, **options: Any) -> Diagnosis:
     Examples
     --------
     >>> df = pd.DataFrame({"age": [31, 45, -999, 28, None, 52]})
-    >>> diagnose(df).loc["age", ["missing", "suspects"]].tolist()
-    [1, [-999]]
+    >>> diagnose(df).loc["age", "suspects"]
+    [-999]
     """
     frame = to_pandas(df)
     with one_blas_thread():

@@ -60,7 +60,7 @@ class Plan:
         return list(found.values())
 
     def timeline(self, table: Table) -> Timeline | None:
-        return self.time_order and self.time_order.timeline(self.schema.columns, table)
+        return self.time_order.timeline(self.schema.columns, table) if self.time_order else None
 
     def fill(
         self,

@@ -40,7 +40,7 @@ def spell_clause(clause: Clause, column: Column) -> str:
 
 
 def _shut_levels(codes: Ints, gaps: Bools, count: int) -> Ints:
-    """Once a large level is shut, small ones with no answer join it if chance cannot explain them."""
+    """Once a large level is shut, small unanswered ones join it, unless chance explains them."""
     sizes, answered = (
         np.bincount(codes, minlength=count),
         np.bincount(codes[~gaps], minlength=count),

@@ -78,7 +78,5 @@ def _add_eras(survey: Survey, target: int, starts: Ints, stops: Ints) -> None:
     when = " or ".join(text for text, some in ends.items() if some.any()) + " reading"
     series = listed([survey.columns[key].label for key in keys], "and") or "series"
     whose = f" for that {series}" if len(starts) > 1 else ""
-    reason = (
-        f"missing in all {int(shut.sum()):,} rows {when}{whose}, when it was not being measured"
-    )
+    reason = f"missing in all {int(shut.sum()):,} rows {when}{whose}"
     survey.add(Cause.NOT_MEASURED, time_order.sources, target, reason, shut, spans=spans)

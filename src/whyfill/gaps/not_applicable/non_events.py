@@ -1,4 +1,4 @@
-"""Rows in which nothing happened: a cancelled flight lacks every column that a flight would fill."""
+"""Rows in which nothing happened: a cancelled flight lacks all that a flight would fill in."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ def _add_group(survey: Survey, group: list[int]) -> None:
     lacking = missing[group].sum(axis=0)
     shut = lacking == len(group)
     count = int(shut.sum())
-    nearly = missing[np.ix_(group, np.flatnonzero(lacking == len(group) - 1))]
+    nearly = missing[group][:, lacking == len(group) - 1]
     if count < max(FEWEST_GAPS, TOGETHER * (count + (~nearly).sum(axis=1).max())):
         return
     rows = np.flatnonzero(shut)

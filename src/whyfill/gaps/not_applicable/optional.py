@@ -19,6 +19,7 @@ RARE_DATE, RARE_VALUE = 0.8, 0.95
 SPARSE = 0.3
 # Remarks need only be blank this often.
 OFTEN = 0.4
+CONCLUSION = ", so a blank probably means none"
 TICKS = frozenset({"yes", "y", "x", "true", "checked", "selected", "✓", "✔"})
 REMARK_WORDS = frozenset({"comment", "comments", "note", "notes", "remark", "remarks", "reason"})
 EXTRA_WORDS = frozenset({"other", "secondary", "additional", "extra", "optional", "suffix"})
@@ -30,7 +31,8 @@ ENDING_WORDS = frozenset(
 
 
 def find_optional(survey: Survey) -> None:
-    sparse, needed = _is_sparse(survey), {}
+    sparse = _is_sparse(survey)
+    needed: dict[int, tuple[float, str | None]] = {}
     for target in (at for at in survey.targets if survey.counts[at] >= FEWEST_GAPS):
         column, gaps = survey.columns[target], survey.unexplained_count(target)
         share = gaps / (gaps + len(survey.table) - survey.counts[target])
@@ -55,7 +57,7 @@ def find_optional(survey: Survey) -> None:
     found = find_predictors(
         survey.columns,
         survey.table.values.take(rows, axis=1),
-        survey.table.missing[np.ix_(list(needed), rows)],
+        survey.table.missing[:, rows][list(needed)],
         np.array([survey.unexplained(target)[rows] for target in needed]),
     )
     for (target, (least, hint)), predictors in zip(needed.items(), found, strict=True):
@@ -90,7 +92,7 @@ def _hint_in_name(column: Column) -> str | None:
 
 def _add(survey: Survey, source: int, target: int, evidence: str) -> None:
     share = min(0.99, survey.counts[target] / len(survey.table))
-    reason = f"blank in {share:.0%} of rows and {evidence}, so a blank probably means none"
+    reason = f"blank in {share:.0%} of rows and {evidence}{CONCLUSION}"
     # Among so many gaps, a tail or a pair of conditions that holds nothing else is mere detail.
     survey.gates = [g for g in survey.gates if g.association.target != target or _is_plain(g)]
     survey.add(Cause.BLANK_MEANS_NONE, [source], target, reason, survey.table.missing[target])

@@ -10,6 +10,7 @@ import numpy as np
 from whyfill.arrays import Bools, Floats, Ints
 from whyfill.associations.time_order import calendar_part
 from whyfill.columns import Column
+from whyfill.columns.oddities import words_of
 from whyfill.gaps.not_applicable.clauses import propose_clauses, spell_clause
 from whyfill.gaps.not_applicable.gate import Cause, Clause
 from whyfill.gaps.not_applicable.screening import FEW_LEVELS, crowded_levels, suspect_gates
@@ -25,6 +26,10 @@ LEAST_SHARE_IF_INTRICATE = 0.8
 MOST_GATES = 4
 MOST_LEVELS_LOOKED_INTO = 12
 SHORTEST_OUTAGE = 10
+OPPOSITES = [
+    *(("debit", "credit"), ("dr", "cr"), ("deposit", "withdrawal"), ("in", "out")),
+    *(("income", "expense"), ("inflow", "outflow"), ("paid", "received"), ("buy", "sell")),
+]
 
 
 def find_skip_logic(survey: Survey) -> None:
@@ -69,7 +74,7 @@ def _suspects_within(survey: Survey, target: int, usable: list[int], within: Boo
     rows = survey.rows[within[survey.rows]]
     if len(survey.rows) < len(survey.table):
         rows = np.random.default_rng(0).permutation(np.union1d(rows, spread(left, 64)))
-    sample = survey.table.values[np.ix_(usable, rows)]
+    sample = survey.table.values.take(rows, axis=1)[usable]
     return [usable[at] for at in suspect_gates(sample, gaps[None, rows])[0]]
 
 
@@ -106,6 +111,8 @@ def _credible_clauses(
     rows = np.flatnonzero(within & ~np.isnan(values[at]))
     cells, lacking = values[at, rows], gaps[rows]
     exclusive = bool(lacking.all())
+    if exclusive and not _are_opposites(column, survey.columns[target]):
+        return
     clauses = [Clause(at, low=np.inf)] if exclusive else propose_clauses(at, column, cells, lacking)
     for clause in clauses:
         held = rows[clause.holds(cells)]
@@ -125,6 +132,12 @@ def _credible_clauses(
             # Of gates that do about as well, the plainest is the likeliest to be the cause.
             plainness = 1.0 + 0.03 * column.is_label + 0.01 / (column.level_count or 99)
             yield count * (0.9 if many or exclusive else plainness), column.label, clause
+
+
+def _are_opposites(one: Column, other: Column) -> bool:
+    """Only names tell a ledger from a questionnaire that asks each half a different question."""
+    words, others = ({word.removesuffix("s") for word in words_of(c.name)} for c in (one, other))
+    return any((a in words and b in others) or (b in words and a in others) for a, b in OPPOSITES)
 
 
 def _beyond_chance(count: int, size: int, rate: float) -> bool:

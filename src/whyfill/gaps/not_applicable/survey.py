@@ -39,7 +39,7 @@ class Survey:
 
     @cached_property
     def timeline(self) -> Timeline | None:
-        return self.order and self.order.timeline(self.columns, self.table)
+        return self.order.timeline(self.columns, self.table) if self.order else None
 
     @cached_property
     def rows(self) -> Ints:

@@ -37,7 +37,7 @@ def admit_rules(
     Rulebook(rules, replace(schema, columns=tuple(columns)), needs)
     for at, label, source, node in needs.labels:
         if problem := _typo(schema.columns[at], series_at(frame, at), label):
-            source.fail(node, problem)
+            raise source.error(node, problem)
         columns[at] = _with_level(columns[at], label)
     for at in (at for at in needs.numbers if columns[at].datatype is DataType.EMPTY):
         columns[at] = replace(columns[at], datatype=DataType.FLOAT, codec=Numbers(), mean=0.0)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -29,7 +29,7 @@ from whyfill.gaps.rules.operands import (
 )
 from whyfill.gaps.rules.syntax import MOST_NESTING, Source
 
-FUNCTIONS = {
+FUNCTIONS: dict[str, Callable[[q.Quantity], q.Quantity]] = {
     "abs": q.Size,
     "sqrt": lambda inner: q.power(inner, q.Number(0.5)),
     "exp": lambda inner: q.Rising(inner, np.exp, np.log),
@@ -62,12 +62,16 @@ class Binder:
     def bind(self) -> Condition:
         condition = self._condition(self.source.tree, 0)
         if not self.mentions:
-            self.source.fail(self.source.tree, "It names no column. Names go bare or in backticks.")
+            raise self.source.error(
+                self.source.tree, "It names no column. Names go bare or in backticks."
+            )
         return condition
 
     def _deeper(self, node: ast.expr, depth: int) -> int:
         if depth >= MOST_NESTING:
-            self.source.fail(node, f"It is nested more than {MOST_NESTING} deep. Split it up.")
+            raise self.source.error(
+                node, f"It is nested more than {MOST_NESTING} deep. Split it up."
+            )
         return depth + 1
 
     def _condition(self, node: ast.expr, depth: int) -> Condition:
@@ -91,19 +95,23 @@ class Binder:
         operand = self._operand(node, depth)
         if isinstance(operand, Label) and set(self._levels(operand)) <= {True, False}:
             return self._among(operand, [Typed(node, True)])
-        self.source.fail(node, "This is not a condition. Compare it with something, as in x > 0.")
+        raise self.source.error(
+            node, "This is not a condition. Compare it with something, as in x > 0."
+        )
 
-    def _compare(self, one: ast.expr, op: ast.cmpop, other: ast.expr, depth: int) -> Condition:
+    def _compare(
+        self, one: ast.expr, op: ast.cmpop, other: ast.expr, depth: int, *, rounded: bool = True
+    ) -> Condition:
         if isinstance(op, ast.NotEq | ast.NotIn):
             positive = ast.Eq() if isinstance(op, ast.NotEq) else ast.In()
-            return self._compare(one, positive, other, depth).negated()
+            return self._compare(one, positive, other, depth, rounded=False).negated()
         if isinstance(op, ast.Is | ast.IsNot):
-            self.source.fail(other, "Write == to compare, or x.isna() to test for a gap.")
+            raise self.source.error(other, "Write == to compare, or x.isna() to test for a gap.")
         left = self._operand(one, depth)
         if isinstance(other, ast.List | ast.Tuple | ast.Set) and isinstance(op, ast.Eq | ast.In):
             return self._among(left, [self._operand(item, depth) for item in other.elts])
         if isinstance(op, ast.In):
-            self.source.fail(other, "A list must follow in, as in x in [1, 2].")
+            raise self.source.error(other, "A list must follow in, as in x in [1, 2].")
         right = self._operand(other, depth)
         if isinstance(op, ast.Gt | ast.GtE) or (isinstance(op, ast.Eq) and isinstance(left, Typed)):
             left, right = right, left
@@ -111,14 +119,14 @@ class Binder:
             return self._among(left, [right])
         sides = self._on_one_line(left, right)
         if isinstance(op, ast.Eq):
-            return comparing.equal(*sides, self.columns)
+            return comparing.equal(*sides, self.columns, rounded=rounded)
         return comparing.below(*sides, self.columns, strict=isinstance(op, ast.Lt | ast.Gt))
 
     def _among(self, operand: Operand, items: list[Operand]) -> Condition:
         values = []
         for item in items:
             if not isinstance(item, Typed):
-                self.source.fail(item.node, "A list may hold only numbers and quoted text.")
+                raise self.source.error(item.node, "A list may hold only numbers and quoted text.")
             if isinstance(operand, Label):
                 values.append(self._code(operand.column, item))
             else:
@@ -149,7 +157,9 @@ class Binder:
         beside = next((side for side in pair if isinstance(side, Measure)), None)
         one, other = (self._measure(side, beside) for side in pair)
         if one.unit != other.unit:
-            self.source.fail(other.node, f"A {one.unit} cannot be compared with a {other.unit}.")
+            raise self.source.error(
+                other.node, f"A {one.unit} cannot be compared with a {other.unit}."
+            )
         return one.quantity, other.quantity
 
     def _holds_text(self, label: Label) -> bool:
@@ -174,20 +184,24 @@ class Binder:
             if isinstance(side, Label):
                 sides.append(q.Coded(side.column, np.array([ranks[v] for v in values], float)))
             elif ordered and values[0] not in order:
-                self.source.fail(side.node, f"This is not among the levels {', '.join(order)}.")
+                raise self.source.error(
+                    side.node, f"This is not among the levels {', '.join(order)}."
+                )
             else:
                 sides.append(q.Number(ranks[values[0]]))
         return sides[0], sides[1]
 
     def _position(self, node: ast.Name) -> int:
-        labels = {column.label: at for at, column in enumerate(self.columns)}
-        names = {c.name: at for at, c in enumerate(self.columns) if isinstance(c.name, str)}
+        names: dict[Hashable, int] = {c.label: at for at, c in enumerate(self.columns)}
+        names |= {c.name: at for at, c in enumerate(self.columns) if isinstance(c.name, str)}
         try:
-            at = find_column({**labels, **names}, self.source.name(node))
+            at = find_column(names, self.source.name(node))
         except UnknownName as error:
-            self.source.fail(node, f"{error} Text goes in quotes.")
+            raise self.source.error(node, f"{error} Text goes in quotes.") from None
         if self.columns[at].unusable == IGNORED:
-            self.source.fail(node, "This column is ignored. Take it out of ignore, or the rule.")
+            raise self.source.error(
+                node, "This column is ignored. Take it out of ignore, or the rule."
+            )
         self.mentions.append(at)
         return at
 
@@ -198,12 +212,12 @@ class Binder:
                 at = self._position(node)
                 return operand_of(node, at, self.columns[at])
             case ast.Constant(None):
-                self.source.fail(node, "Write x.isna() to test for a gap.")
+                raise self.source.error(node, "Write x.isna() to test for a gap.")
             case ast.Constant(str() as text):
                 return Typed(node, text)
             case ast.Constant(int() | float() as number):
                 if not abs(number) < 1e300:
-                    self.source.fail(node, "This number is too large.")
+                    raise self.source.error(node, "This number is too large.")
                 return Typed(node, number)
             case ast.UnaryOp(ast.USub() | ast.UAdd() as op, inner):
                 operand = self._operand(inner, depth)
@@ -226,7 +240,7 @@ class Binder:
             ) if name in FUNCTIONS:
                 size = self._size(self._operand(inner, depth))
                 return Measure(node, FUNCTIONS[name](size.quantity), size.unit)
-        self.source.fail(node, UNSUPPORTED)
+        raise self.source.error(node, UNSUPPORTED)
 
     def _sum(self, node: ast.expr, depth: int) -> Measure:
         first, later = node, []
@@ -239,7 +253,7 @@ class Binder:
             operand = self._operand(part, depth)
             term = self._size(operand, dates=True, like=like if unit == "date" and minus else None)
             if (unit, minus, term.unit) not in SUMS:
-                self.source.fail(
+                raise self.source.error(
                     part,
                     f"A {unit} and a {term.unit} cannot be combined like this. "
                     f"A length of time is written as {EXAMPLES['duration']}.",
@@ -262,7 +276,7 @@ class Binder:
                 return Measure(node, q.Opaque(one, other, np.floor_divide), unit)
             case ast.Mod():
                 return Measure(node, q.Opaque(one, other, np.mod), left.unit)
-        self.source.fail(node, UNSUPPORTED)
+        raise self.source.error(node, UNSUPPORTED)
 
     def _size(
         self, operand: Operand, *, dates: bool = False, like: Column | None = None
@@ -274,7 +288,9 @@ class Binder:
             return self._measure(operand, beside)
         measure = self._measure(operand)
         if measure.unit == "date" and not dates:
-            self.source.fail(operand.node, "Dates can only be compared, shifted and subtracted.")
+            raise self.source.error(
+                operand.node, "Dates can only be compared, shifted and subtracted."
+            )
         return measure
 
     def _measure(self, operand: Operand, beside: Measure | None = None) -> Measure:
@@ -282,7 +298,9 @@ class Binder:
             return operand
         if isinstance(operand, Label):
             if self._holds_text(operand):
-                self.source.fail(operand.node, "This column holds labels, not numbers or dates.")
+                raise self.source.error(
+                    operand.node, "This column holds labels, not numbers or dates."
+                )
             self.needs.numbers.add(operand.column)
             numbers = np.array(self._levels(operand), dtype=float)
             return Measure(operand.node, q.Coded(operand.column, numbers))
@@ -297,5 +315,7 @@ class Binder:
             with suppress(ValueError, OverflowError):
                 point = pd.Timedelta(value).total_seconds()
         if np.isnan(point):
-            self.source.fail(operand.node, f"A {unit} is needed here, such as {EXAMPLES[unit]}.")
+            raise self.source.error(
+                operand.node, f"A {unit} is needed here, such as {EXAMPLES[unit]}."
+            )
         return Measure(operand.node, q.Number(point), unit)

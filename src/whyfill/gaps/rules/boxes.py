@@ -12,10 +12,7 @@ from whyfill.columns import Column, Table
 from whyfill.filling import Step, Worksheet
 from whyfill.gaps.rules.comparing import last_place
 from whyfill.gaps.rules.conditions import Condition
-from whyfill.gaps.rules.quantities import ANYTHING, UNSEEN, Box, known_or
-
-# Each round carries a bound at least one rule further along a chain such as a <= b <= c.
-MOST_ROUNDS = 6
+from whyfill.gaps.rules.quantities import ANYTHING, UNSEEN, Box, Interval, known_or
 
 
 def observed_box(columns: Sequence[Column], table: Table, wanted: Iterable[int]) -> Box:
@@ -38,31 +35,30 @@ def box_of(
     box = Box({target: ANYTHING}, gaps, places)
     for at in (at for at in wanted if at != target):
         column = sheet.columns[at]
-        sheet.read(at, target, rows)
-        values = np.where(sheet.firm[at, rows], sheet.values[at, rows], np.nan)
+        values = sheet.read(at, target, rows, by_rule=True)
         loose = usual & (sheet.step[at, rows] != Step.LEFT) & sheet.missing[at, rows]
         room = np.where(loose, column.grid.low, -np.inf), np.where(loose, column.grid.high, np.inf)
         box.cells[at] = known_or(_with_unseen(column, values, gaps.get(at)), room)
     return box
 
 
-def picked(box: Box, which: Ints, target: int, values: Floats) -> Box:
-    """Return some rows of a box, each against [row, candidate] values of `target`."""
+def picked(box: Box, which: Ints, target: int, bounds: Interval) -> Box:
+    """Return some rows of a box, each against [row, candidate] bounds on `target`."""
     cells = {
         at: (low[which, None], high[which, None])
         for at, (low, high) in box.cells.items()
         if at != target
     }
     gaps = {at: missing[which, None] for at, missing in box.gaps.items()}
-    return replace(box, cells={**cells, target: (values, values)}, gaps=gaps)
+    return replace(box, cells={**cells, target: bounds}, gaps=gaps)
 
 
 def contracted(box: Box, conditions: Sequence[Condition]) -> Box:
+    """Sweep to and fro, which carries bounds both ways along a chain such as a <= b <= c."""
     box = box.branch()
     with np.errstate(all="ignore"):
-        for _ in range(min(MOST_ROUNDS, len(conditions) + 1)):
-            for condition in conditions:
-                condition.enforce(box)
+        for condition in [*conditions[:0:-1], *conditions, *conditions[-2::-1]]:
+            condition.enforce(box)
     return box
 
 

@@ -21,20 +21,23 @@ def below(
     left: q.Quantity, right: q.Quantity, columns: Sequence[Column], *, strict: bool
 ) -> Condition:
     compare = partial(Below, strict=strict)
-    if _only_adds(left) and _only_adds(right):
+    if only_adds(left) and only_adds(right):
         places = _places(left, right, columns).values()
         compare = partial(compare, noise=CANCELLATION * min(places, default=1.0))
     return _restated(left, right, compare)
 
 
-def equal(left: q.Quantity, right: q.Quantity, columns: Sequence[Column]) -> Condition:
-    """A column alone on one side may be a rounded result, and any fraction may be rounded.
+def equal(
+    left: q.Quantity, right: q.Quantity, columns: Sequence[Column], *, rounded: bool
+) -> Condition:
+    """If `rounded`, allow for that in any fraction, and in a column alone on one side.
 
     Whole numbers among the terms are counts, and a sum of like columns needs no rounding.
     """
     places = _places(left, right, columns)
-    plain = _only_adds(left) and _only_adds(right)
-    if plain and len(set(places.values())) <= 1 and all(columns[at].grid.unit for at in places):
+    plain = only_adds(left) and only_adds(right)
+    alike = len(set(places.values())) <= 1 or all(isinstance(s, q.Cell) for s in (left, right))
+    if not rounded or (plain and alike and all(columns[at].grid.unit for at in places)):
         noises = {at: CANCELLATION * place for at, place in places.items()}
         slack = sum(noises.values())
         return _restated(left, right, partial(Equal, blurs=tuple(noises.items()), slack=slack))
@@ -54,11 +57,11 @@ def _places(left: q.Quantity, right: q.Quantity, columns: Sequence[Column]) -> d
     return {at: last_place(columns[at]) for at in named if not columns[at].is_label}
 
 
-def _only_adds(quantity: q.Quantity) -> bool:
+def only_adds(quantity: q.Quantity) -> bool:
     if isinstance(quantity, q.Sum):
-        return _only_adds(quantity.left) and _only_adds(quantity.right)
+        return only_adds(quantity.left) and only_adds(quantity.right)
     if isinstance(quantity, q.Product):
-        return quantity.left == q.Number(-1.0) and _only_adds(quantity.right)
+        return quantity.left == q.Number(-1.0) and only_adds(quantity.right)
     return isinstance(quantity, q.Cell | q.Number)
 
 

@@ -48,7 +48,8 @@ class Below:
     def possible(self, box: Box) -> Any:
         low, high = self.left.bounds(box)[0], self.right.bounds(box)[1]
         undefined = np.isnan(low) | np.isnan(high)
-        return np.where(undefined, self.if_undefined, low <= high - self._margin(high))
+        margin = 0.0 if box.exact and not self.strict else self._margin(high)
+        return np.where(undefined, self.if_undefined, low <= high - margin)
 
     def enforce(self, box: Box) -> None:
         box.failed = box.failed | ~self.possible(box)

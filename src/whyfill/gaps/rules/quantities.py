@@ -3,12 +3,12 @@
 A known cell is an interval of no width, and an unknown one is unbounded. Going forwards gives
 what an expression could come to. Going backwards narrows the cells to those values that could
 bring it within given bounds, which both solves equations and looks ahead to cells not yet filled.
-NaN bounds mean that the expression is undefined, as 1 / 0 is.
+NaN bounds mean that the expression is undefined, as 0 / 0 is.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, is_dataclass, replace
 from functools import reduce
 from typing import Any, Protocol
@@ -30,7 +30,7 @@ class Box:
     Attributes:
         gaps: Which cells were missing in the frame, where that is known.
         places: Each column's last place and its offset, to which bounds are rounded inwards.
-        exact: Allow nothing for rounding in equations.
+        exact: Allow nothing for rounding, or for the noise of binary fractions.
         failed: Where nothing is left.
     """
 
@@ -132,9 +132,11 @@ class Product:
 
     def narrow(self, box: Box, low: Any, high: Any) -> None:
         for part, other in ((self.left, self.right), (self.right, self.left)):
+            if isinstance(part, Number):
+                continue
             least, most = other.bounds(box)
-            ends = _times((low, high), _reciprocal(least, most))
-            free = (least <= 0) & (most >= 0) & (low <= 0) & (high >= 0)
+            ends = _times(_reciprocal(least, most), (low, high))
+            free = ((least <= 0) & (most >= 0) & (low <= 0) & (high >= 0)) | (least == np.inf)
             part.narrow(box, *(np.where(free, np.nan, end) for end in ends))
 
 
@@ -229,13 +231,18 @@ def power(base: Quantity, exponent: Quantity) -> Quantity:
     )
 
 
+def nodes_in(node: object) -> Iterator[object]:
+    """Walk a quantity or a condition, or a tuple of them."""
+    if is_dataclass(node):
+        yield node
+        node = tuple(vars(node).values())
+    for part in node if isinstance(node, tuple) else ():
+        yield from nodes_in(part)
+
+
 def columns_in(node: object) -> list[int]:
-    """List the columns of a quantity or a condition, once for each time that they occur."""
-    if isinstance(node, tuple):
-        return [column for part in node for column in columns_in(part)]
-    if not is_dataclass(node):
-        return []
-    return [node.column] if hasattr(node, "column") else columns_in(tuple(vars(node).values()))
+    """List its columns, once for each time that they occur."""
+    return [part.column for part in nodes_in(node) if hasattr(part, "column")]
 
 
 def as_line(quantity: Quantity, column: int) -> tuple[Quantity, Quantity] | None:
@@ -255,13 +262,16 @@ def as_line(quantity: Quantity, column: int) -> tuple[Quantity, Quantity] | None
 
 
 def _times(left: Interval, right: Interval) -> Interval:
-    corners = [np.where((a == 0) | (b == 0), 0.0, a * b) for a in left for b in right]
+    if np.ndim(left[0]) == 0 and left[0] == left[1] == -1:
+        return -right[1], -right[0]
+    unsettled = (left[0] < left[1]) | (right[0] < right[1])
+    corners = [np.where(unsettled & ((a == 0) | (b == 0)), 0.0, a * b) for a in left for b in right]
     return reduce(np.minimum, corners), reduce(np.maximum, corners)
 
 
 def _reciprocal(low: Any, high: Any) -> Interval:
     zero, across = (low == 0) & (high == 0), (low < 0) & (high > 0)
     return (
-        np.where(zero, np.nan, np.where(across | (high == 0), -np.inf, np.divide(1, high))),
-        np.where(zero, np.nan, np.where(across | (low == 0), np.inf, np.divide(1, low))),
+        np.where(zero, np.inf, np.where(across | (high == 0), -np.inf, np.divide(1, high))),
+        np.where(across | (low == 0), np.inf, np.divide(1, low)),
     )

@@ -60,7 +60,7 @@ def require(condition: str, where: str | None = None) -> Require:
     """Make every fill keep to a condition, spelled as for `DataFrame.query`.
 
     An equation is solved for whichever of its columns is missing. Any other condition moves a
-    fill to the nearest value, or the likeliest label, that meets it. If none does, the cell is left.
+    fill to the nearest value, or the likeliest label, that meets it. Failing that, it is left.
 
     Examples
     --------

@@ -10,7 +10,8 @@ from whyfill.columns import Schema
 from whyfill.filling import Step, Worksheet
 from whyfill.filling.limits import Constraint
 from whyfill.gaps.rules.binding import Binder, Needs
-from whyfill.gaps.rules.requirements import Clause, clauses_of, requirements
+from whyfill.gaps.rules.clauses import Clause, clauses_of
+from whyfill.gaps.rules.requirements import Requirements
 from whyfill.gaps.rules.rule import Constant, Require, Rule
 from whyfill.gaps.rules.settings import Setting
 
@@ -35,7 +36,9 @@ class Rulebook:
                 schema.columns[at].codec.parse(rule.value) if isinstance(rule, Constant) else np.nan
             )
             self.settings.append(Setting(rule.name, at, value, where))
-        self._requirements = requirements(self.clauses)
+        self._requirements = {
+            at: Requirements(at, self.clauses) for clause in self.clauses for at in clause.columns
+        }
         self.constraints: dict[int, list[Constraint]] = {
             at: [found] for at, found in self._requirements.items()
         }

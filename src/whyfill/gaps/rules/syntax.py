@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import re
 import warnings
-from typing import NoReturn
 
 from whyfill.gaps.rules.rule import RuleError
 
@@ -55,8 +54,8 @@ class Source:
         typed = self.spelling(node)
         return typed[1:-1].replace("``", "`") if typed.startswith("`") else typed
 
-    def fail(self, node: ast.expr, problem: str) -> NoReturn:
-        self._fail_at(*self._span(node), problem)
+    def error(self, node: ast.expr, problem: str) -> RuleError:
+        return self._error_at(*self._span(node), problem)
 
     def _respell(self) -> tuple[str, list[int]]:
         """Return one line of ASCII Python, and where in the text each character came from."""
@@ -68,7 +67,9 @@ class Source:
             elif token["name"]:
                 piece = typed if typed.isascii() and typed[0] != "`" else "_ "
             elif typed in ADVICE or not (typed.isascii() or typed.isspace()):
-                self._fail_at(*token.span(), ADVICE.get(typed, f"{typed!r} has no meaning here."))
+                raise self._error_at(
+                    *token.span(), ADVICE.get(typed, f"{typed!r} has no meaning here.")
+                )
             else:
                 piece = " " if typed.isspace() else RESPELLED.get(typed, typed)
             pieces.append(piece)
@@ -81,24 +82,26 @@ class Source:
                 return ast.parse(python, mode="eval").body
         except SyntaxError as error:
             at = self._places[min((error.offset or 0) - 1, len(python))]
-            self._fail_at(
+            raise self._error_at(
                 at,
                 at + 1,
                 f"This is not a condition: {error.msg.partition(' (')[0].partition('. ')[0]}. "
                 "Put text in quotes, and column names that hold spaces between backticks.",
-            )
+            ) from None
         except (RecursionError, MemoryError, ValueError):
-            self._fail_at(0, 1, "This is too long or too deeply nested. Split it into several.")
+            raise self._error_at(
+                0, 1, "This is too long or too deeply nested. Split it into several."
+            ) from None
 
     def _span(self, node: ast.expr) -> tuple[int, int]:
         return self._places[node.col_offset], self._places[node.end_col_offset or -1]
 
-    def _fail_at(self, start: int, end: int, problem: str) -> NoReturn:
+    def _error_at(self, start: int, end: int, problem: str) -> RuleError:
         first, end = max(0, start - SHOWN_AROUND), min(end, start + SHOWN_AROUND)
         shown = "".join(
             c if c.isprintable() else " " for c in self.text[first : end + SHOWN_AROUND]
         )
         pointer = " " * (start - first) + "^" * max(1, end - start)
-        raise RuleError(
+        return RuleError(
             f"Cannot use this rule, at character {start + 1}. {problem}\n    {shown}\n    {pointer}"
-        ) from None
+        )
