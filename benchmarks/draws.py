@@ -20,24 +20,28 @@ from benchmarks.cache import cached_fill
 from benchmarks.mean_matching import mean_matching
 
 RATE = 0.3
-ROWS = 300
-DRAWS = 10
+DRAWS = 5
+ENERGY_ROWS = 1000
 
 # What the simulation's analyses estimate: the mean of y, and the slope of y on x beside z.
 TRUTH = {"mean": 2.0, "slope": 0.6}
-SHAPES = ("normal", "skewed")
+SHAPES = ("y", "x and y", "x and skewed y", "tight y")
 MECHANISMS = ("mcar", "mar")
 
 
 def simulate(shape: str, mechanism: str, rows: int, rng: np.random.Generator) -> pd.DataFrame:
-    """Return x and y, each 30% missing, beside a complete z. Under MAR, z decides the gaps."""
+    """Return x, y and z, with 30% gaps in the columns that `shape` names.
+
+    Under MAR, y goes missing where x is high; if x has gaps too, z decides both.
+    """
     z = rng.standard_normal(rows)
     x = 0.5 * z + rng.standard_normal(rows)
-    noise = rng.standard_normal(rows) if shape == "normal" else rng.exponential(size=rows) - 1
-    y = TRUTH["mean"] + TRUTH["slope"] * x + 0.5 * z + noise
+    noise = rng.exponential(size=rows) - 1 if "skewed" in shape else rng.standard_normal(rows)
+    y = TRUTH["mean"] + TRUTH["slope"] * x + 0.5 * z + noise * (0.3 if "tight" in shape else 1)
     table = pd.DataFrame({"x": x, "y": y, "z": z})
-    for name, sign in (("x", -1), ("y", 1)):
-        odds = expit(1.5 * sign * z - 1.2) if mechanism == "mar" else np.ones(rows)
+    drivers = {"x": -z, "y": z} if shape.startswith("x and") else {"y": x / x.std()}
+    for name, driver in drivers.items():
+        odds = expit(1.5 * driver - 1.2) if mechanism == "mar" else np.ones(rows)
         table[name] = table[name].mask(rng.random(rows) < RATE * odds / odds.mean())
     return table
 
@@ -51,15 +55,13 @@ def analyse(table: pd.DataFrame) -> tuple[list[float], list[float]]:
     return [y.mean(), coefficients[0]], [y.var(ddof=1) / len(y), slope_variance]
 
 
-def coverage(
-    shape: str, mechanism: str, runs: int, rows: int = ROWS, draws: int = DRAWS
-) -> pd.DataFrame:
-    """Return a row per estimate: how often 95% intervals covered it, from draws and from one fill."""
+def coverage(shape: str, mechanism: str, runs: int, rows: int = 300) -> pd.DataFrame:
+    """Return a row per estimate: how often 95% intervals held it, from draws and from one fill."""
     truth, records = np.array(list(TRUTH.values())), []
     for run in range(runs):
         table = simulate(shape, mechanism, rows, np.random.default_rng(run))
-        model = whyfill.fit(table)
-        analyses = [analyse(drawn) for drawn in model.draw(table, n=draws, seed=run)]
+        model = whyfill.fit(table, fill_all=True)
+        analyses = [analyse(drawn) for drawn in model.draw(table, n=DRAWS, seed=run)]
         pooled = whyfill.pool(*zip(*analyses, strict=True), complete_df=rows - 3)
         single, variances = analyse(model.impute(table).data)
         records.append(
@@ -89,31 +91,33 @@ def energy_distance(truth: pd.DataFrame, filled: pd.DataFrame) -> float:
 
 
 def energy(name: str, mechanism: str) -> dict[str, float]:
-    truth = tables.load(name).dropna().head(1000).reset_index(drop=True)
+    truth = tables.load(name).dropna().head(ENERGY_ROWS).reset_index(drop=True)
     holed = tables.hide(truth, mechanism, RATE, seed=0)
     model = whyfill.fit(holed, fill_all=True)
-    filled = {
-        "draw": model.draw(holed, n=1)[0],
-        "miceforest": cached_fill(mean_matching, holed),
-        "one fill": model.impute(holed).data,
+    return {
+        "draw": float(np.mean([energy_distance(truth, t) for t in model.draw(holed, n=DRAWS)])),
+        "miceforest": energy_distance(truth, cached_fill(mean_matching, holed)),
+        "one fill": energy_distance(truth, model.impute(holed).data),
     }
-    return {imputer: energy_distance(truth, table) for imputer, table in filled.items()}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=["coverage", "energy"])
-    parser.add_argument("--runs", type=int, default=500, help="simulated tables per setting")
+    parser.add_argument("--runs", type=int, default=1000, help="simulated tables per setting")
+    parser.add_argument("--rows", type=int, default=300, help="rows per simulated table")
     arguments = parser.parse_args()
     if arguments.measure == "coverage":
         settings = product(SHAPES, MECHANISMS)
-        print(pd.concat({s: coverage(*s, arguments.runs) for s in settings}).round(3))
+        found = {s: coverage(*s, arguments.runs, arguments.rows) for s in settings}
+        print(pd.concat(found).round(3).to_string())
         return
     cases = product(tables.NAMES, MECHANISMS)
     distances = pd.DataFrame({case: energy(*case) for case in cases}).T
     ratios = distances.div(distances["miceforest"], axis=0)
     print(distances.assign(ratio=ratios["draw"]).round(4).to_string())
-    print("Geometric mean of the ratios to miceforest:", np.exp(np.log(ratios).mean()), sep="\n")
+    print("Geometric means of the ratios:", np.exp(np.log(ratios).mean()).round(2).to_dict())
+    print(f"A draw is no further in {(ratios['draw'] <= 1).sum()} of {len(ratios)} cases.")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ from sklearn.ensemble import RandomForestRegressor
 from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.impute import IterativeImputer
 from sklearn.linear_model import LinearRegression
-from sklearn.preprocessing import OrdinalEncoder
 
 from benchmarks import peers
 
@@ -54,10 +53,11 @@ def _fill_with_typical(cells: pd.Series) -> pd.Series:
 
 def _iterative(table: pd.DataFrame, imputer: IterativeImputer) -> pd.DataFrame:
     """Labels go in as codes and are rounded back, as in the paper."""
-    labels = table.select_dtypes(exclude="number").columns
-    coded, encoder = table.copy(), OrdinalEncoder()
-    coded[labels] = encoder.fit_transform(table[labels].astype(object))
+    labels = {
+        name: table[name].astype("category").cat for name in table.select_dtypes(exclude="number")
+    }
+    coded = table.assign(**{name: cat.codes.where(cat.codes >= 0) for name, cat in labels.items()})
     filled = imputer.set_output(transform="pandas").fit_transform(coded)
-    codes = filled[labels].round().clip(0, coded[labels].max(), axis=1)
-    filled[labels] = encoder.inverse_transform(codes.to_numpy(copy=True))
+    for name, cat in labels.items():
+        filled[name] = cat.categories[filled[name].round().clip(0, cat.codes.max()).astype(int)]
     return filled

@@ -141,7 +141,7 @@ def test_tiny_tables_are_drawn_in_full(rows):
 @pytest.mark.parametrize("mechanism", ["mcar", "mar"])
 def test_pooled_intervals_are_honest_where_one_fills_are_not(mechanism):
     # Few runs say little about coverage itself, which `benchmarks.draws` measures.
-    found = coverage("normal", mechanism, runs=80, draws=5)
+    found = coverage("x and y", mechanism, runs=80)
     assert (found["pooled"] >= 0.87).all()
     assert found["pooled"].mean() > found["one fill"].mean() + 0.05
     assert (found["bias"].abs() < 0.4 * found["std_error"]).all()

@@ -22,6 +22,8 @@ from whyfill.methods.combined.number_predictor import Blend, NumberPredictor
 from whyfill.methods.combined.query import Context, Guess, Query
 from whyfill.methods.combined.routes import Route
 
+# More than a fit takes: what the estimate has not yet converged would bias every draw alike.
+ROUNDS = 40
 # A target with fewer rows than this in the half is drawn from the whole.
 FEWEST_ROWS = 6
 # A hinge is kept if its squared t statistic passes this, plus an allowance for the number tried.
@@ -61,7 +63,7 @@ class Drawer:
         rows = self.rng.permutation(count)[: (count + 1) // 2]
         values, features = donors.values.take(rows, axis=1), _without_idle_hinges(self.original)
         history = donors.history and replace(donors.history, rows=donors.history.rows[rows])
-        estimate, shared_rows = covariance_of(features, values, self.rng)
+        estimate, shared_rows = covariance_of(features, values, self.rng, ROUNDS)
         return replace(
             self.original,
             features=features,
