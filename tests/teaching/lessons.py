@@ -22,8 +22,8 @@ sys.addaudithook(refuse_the_network)
 FRUGAL = """
 import resource
 
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-assert peak < 450e6, peak
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+assert peak * (1 if sys.platform == "darwin" else 1024) < 450e6, peak
 """
 
 

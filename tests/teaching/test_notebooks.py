@@ -11,7 +11,8 @@ CLAIMS = {
 assert result.data.notna().all(axis=None)
 """,
     "2-the-paper-by-hand.ipynb": """
-first, second, last = (m.impute(penguins).explain(her, "body_mass_g") for m in (model, wary, no_curves))
+models = model, wary, no_curves
+first, second, last = (m.impute(penguins).explain(her, "body_mass_g") for m in models)
 assert first.value == by_hand and first.sources == ("flipper_length_mm",)
 assert second.terms[0].association.startswith("NUM-NUM: bill")
 assert second.high - second.low > first.high - first.low
