@@ -38,6 +38,7 @@ def read_and_rewritten(texts):
         (AMOUNTS, lambda v: f"{v:,.2f} €".translate(CONTINENTAL)),
         (AMOUNTS, lambda v: f"({-v:,.2f})" if v < 0 else f"{v:,.2f}"),
         (AMOUNTS, lambda v: f"{v:.2f}".replace("-", "−")),
+        (AMOUNTS, lambda v: f"{-v:.2f}-" if v < 0 else f"{v:.2f}"),
         (AMOUNTS, lambda v: f"{v:,.2f}".replace(",", "\u202f").replace(".", ",")),
         (AMOUNTS, lambda v: f"{v:,.2f}".replace(",", "'")),
         (DRIVER.round(1), lambda v: f"{v}%"),

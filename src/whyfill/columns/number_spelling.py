@@ -18,9 +18,10 @@ PUNCTUATION = [
     *(("", "."), (",", "."), ("", ","), (".", ",")),
     *((space, mark) for space in " \u00a0\u202f'’" for mark in ",."),
 ]
+NEGATIVES = ("-{}", "−{}", "({})", "{}-")
 CURRENCY = "$€£¥₹"
 NUMBER_LIKE = re.compile(rf"[-−+(\s{CURRENCY}]*[0-9.,][0-9.,'’\seE+-]*\W*")
-AFFIXES = re.compile(rf"[-−+(]?([{CURRENCY}]\s?)?.*?(\s?[%{CURRENCY}])?\)?", re.DOTALL)
+AFFIXES = re.compile(rf"[-−+(]?([{CURRENCY}]\s?)?.*?(\s?[%{CURRENCY}])?[-)]?", re.DOTALL)
 FEWEST_DOTTED_THOUSANDS = 30
 
 
@@ -46,7 +47,8 @@ class Spelling:
         for affix in filter(None, (self.prefix, self.suffix)):
             bare = bare.str.replace(affix, "", n=1, regex=False)
         if self.negative != "-{}":
-            bare = bare.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace("−", "-")
+            signed = f"^{re.escape(self.negative)}$".replace(re.escape("{}"), "(.*)")
+            bare = bare.str.replace(signed, r"-\1", regex=True)
         fits = bare.str.fullmatch(pattern).to_numpy(dtype=bool, na_value=False)
         if self.thousands:
             bare = bare.str.replace(self.thousands, "", regex=False)
@@ -89,8 +91,9 @@ def guess_spelling(texts: pd.Series, mark: str | None = None) -> Spelling | None
         return None
     affixes = Counter(match.groups("") for text in numeric if (match := AFFIXES.fullmatch(text)))
     prefix, suffix = affixes.most_common(1)[0][0]
-    openings, everything = {text[0] for text in numeric}, "".join(numeric)
-    negative = "({})" if "(" in openings else "−{}" if "−" in openings else "-{}"
+    everything = "".join(numeric)
+    shapes = {re.sub(r"[^-−()]+", "{}", text) for text in numeric}
+    negative = next((template for template in NEGATIVES if template in shapes), "-{}")
     best, most = None, len(cells) // 2
     mark = mark or ("," if _has_dotted_thousands(numeric) else None)
     for thousands, decimal in PUNCTUATION:

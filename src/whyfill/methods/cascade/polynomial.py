@@ -10,7 +10,8 @@ import numpy as np
 
 from whyfill.arrays import Floats, Ints
 from whyfill.columns import Column
-from whyfill.columns.numbers import Numbers, plain
+from whyfill.columns.number_spelling import plain
+from whyfill.columns.numbers import Numbers
 from whyfill.methods.cascade.link import NUMBER_CERTAINTY, gain
 
 HIGHEST_DEGREE = 3
