@@ -46,7 +46,7 @@ EXPLAIN = """async number => {
 }"""
 ROW_IN_VIEW = """() => {
     const {x, bottom} = $(".wf-grid").getBoundingClientRect();
-    return Boolean(document.elementFromPoint(x + 20, bottom - 30)?.closest("[data-row]"));
+    return Boolean(document.elementFromPoint(x + 200, bottom - 30)?.closest("[data-row]"));
 }"""
 JUMP = f"""async share => {{
     const start = performance.now();

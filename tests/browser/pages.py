@@ -1,6 +1,7 @@
 """JupyterLab and the explorer, as a user handles them."""
 
 import ast
+import json
 import re
 import time
 import uuid
@@ -11,7 +12,7 @@ from playwright.sync_api import expect
 from tests.browser.jupyter import ROOT
 
 # Generous, for busy machines: no test depends on how long anything takes.
-PATIENCE_MS = 20_000
+PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
 IMPORTS = f"""import sys; sys.path.insert(0, {str(ROOT)!r})
@@ -30,7 +31,7 @@ CLEAR_POINT = """(() => {
 
 
 class Lab:
-    """A browser window on a server. Leaving it fails if a widget or extension has thrown an error."""
+    """A browser window on a server. Leaving it fails if a widget or extension has thrown."""
 
     def __init__(self, browser, server, width=1400, height=900):
         self.server, self.path, self.errors = server, None, []
@@ -64,11 +65,11 @@ class Lab:
         workspace = self.page.url.split("workspaces/")[1].split("/")[0].split("?")[0]
         self.page.evaluate(
             """async id => {
-                const saved = () => jupyterapp.serviceManager.workspaces.fetch(id);
-                const layout = async () => (await saved()).data["layout-restorer:data"];
-                const deadline = Date.now() + 60_000;
-                while (!(await layout())?.main.current?.startsWith("whyfill:") && Date.now() < deadline)
+                for (let tries = 0; tries < 600; tries++) {
+                    const {data} = await jupyterapp.serviceManager.workspaces.fetch(id);
+                    if (data["layout-restorer:data"]?.main.current?.startsWith("whyfill:")) return;
                     await new Promise(resolve => setTimeout(resolve, 100));
+                }
             }""",
             workspace,
         )
@@ -218,17 +219,16 @@ class Explorer:
 
     def until(self, script):
         """Wait for an expression of `cy` to be true."""
+        expect(self.button("Fit graph")).to_be_visible()
         self.page.wait_for_function(
             f"el => {{ const cy = el._cyreg.cy; return {script}; }}",
             arg=self.root.locator(".custom-widget").element_handle(),
         )
 
-    def arrows(self, selector=""):
-        """Return the ids of the associations whose arrows are in view."""
-        script = (
-            "cy.edges(argument || undefined).filter(':visible').map(e => e.data('association'))"
-        )
-        return set(self.graph(script, selector))
+    def expect_arrows(self, associations, selector=""):
+        """Wait for the arrows of these associations to be in view, and to match the selector."""
+        shown = f"cy.edges('{selector}:visible').map(edge => edge.data('association'))"
+        self.until(f"{json.dumps(associations)}.every(id => {shown}.includes(id))")
 
     def arrow_position(self, association):
         """Return a point of the arrow at which no other lies over it."""

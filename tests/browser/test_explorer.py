@@ -1,4 +1,4 @@
-"""The inline explorer in JupyterLab. The tests share a notebook, and each opens its own explorer."""
+"""The inline explorer in JupyterLab. The tests share a notebook, each with its own explorer."""
 
 import re
 
@@ -42,7 +42,7 @@ def test_toggle_an_arrow_read_why_and_write_back(lab, explorer):
         expect(explorer.count(what)).to_have_text(str(count))
     expect(explorer.cell(1, WEIGHT)).to_have_text(weight())
     expect(explorer.why(1, WEIGHT)).to_contain_text("height = 188 adds")
-    assert {BY_HEIGHT, BY_WARD} <= explorer.arrows(".lit")
+    explorer.expect_arrows([BY_HEIGHT, BY_WARD], ".lit")
     places = explorer.graph("cy.nodes().map(node => node.position())")
 
     explorer.click_arrow(BY_HEIGHT, clicks=2)
@@ -50,7 +50,7 @@ def test_toggle_an_arrow_read_why_and_write_back(lab, explorer):
     assert changed != weight()
     expect(explorer.cell(1, WEIGHT)).to_have_text(changed)
     expect(explorer.status).to_contain_text(re.compile(r"\d+ fills changed.* weight: ±.* → ±"))
-    assert BY_HEIGHT in explorer.arrows(".off")
+    explorer.expect_arrows([BY_HEIGHT], ".off")
     assert explorer.graph("cy.edges('.off')[0].style('line-style')") == "dashed"
     assert explorer.graph("cy.nodes().map(node => node.position())") == places
 
@@ -73,13 +73,13 @@ def test_an_arrow_shows_its_evidence_and_the_threshold_hides_weak_ones(explorer)
 
     explorer.click_node(NOTE)
     expect(explorer.inspector.get_by_role("heading", name="note")).to_be_visible()
-    assert BY_WARD in explorer.arrows()
+    explorer.expect_arrows([BY_WARD])
     explorer.field("Weakest association drawn").fill("1")
     expect(explorer.field("Legend")).to_contain_text("100%")
-    assert not explorer.arrows()
+    explorer.until("cy.edges(':visible').empty()")
     explorer.click_node(WEIGHT)
     expect(explorer.inspector.get_by_role("img", name="Histogram")).to_be_visible()
-    assert {BY_HEIGHT, BY_WARD} <= explorer.arrows()
+    explorer.expect_arrows([BY_HEIGHT, BY_WARD])
 
 
 def test_columns_can_be_retyped_marked_and_given_an_action(lab, explorer):
@@ -217,7 +217,7 @@ def test_a_wide_table_draws_a_selected_column_with_its_neighbours(lab):
     undrawn = min(names - set(explorer.graph("cy.nodes().map(node => node.data('label'))")))
     explorer.inspector.get_by_role("button", name=undrawn, exact=True).click()
     expect(explorer.root).not_to_contain_text("30 of 40 columns")
-    assert explorer.graph("cy.nodes('.selected').data('label')") == undrawn
+    explorer.until(f"cy.nodes('.selected').data('label') === {undrawn!r}")
     explorer.button("Overview").click()
     expect(explorer.root).to_contain_text("30 of 40 columns")
 

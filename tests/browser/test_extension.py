@@ -21,7 +21,7 @@ def decide(explorer):
 
 def expect_decisions(explorer):
     expect(explorer.cell(1, WEIGHT)).to_have_text("70.5")
-    assert BY_HEIGHT in explorer.arrows(".off")
+    explorer.expect_arrows([BY_HEIGHT], ".off")
 
 
 def test_the_panel_follows_notebooks_and_opens_a_tab_that_leaves_no_names(lab):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,6 +14,9 @@ from whyfill.explorer.outcome import Outcome
 from whyfill.explorer.scene import arrows_of, scene_for
 from whyfill.explorer.session import Session
 from whyfill.explorer.views import overview
+
+# After new fills the browser asks for its rows again, and those should have the kernel first.
+SECONDS_BEFORE_NOTES = 0.15
 
 
 class Presenter:
@@ -90,11 +94,13 @@ class Presenter:
 
     def _annotate(self, outcome: Outcome) -> Iterator[Update]:
         frame, options = self._session.frame, outcome.decisions.fit_options
+        time.sleep(SECONDS_BEFORE_NOTES)
+        yield {}
         yield {"errors": overview.errors(outcome.model)}
         if options != self._diagnosed:
             yield {"diagnosis": overview.diagnosis(diagnose(frame, **options))}
             self._diagnosed = options
-        if outcome.check(frame):
+        if outcome.check(frame) or self._widget.flagged is None:
             count = sum(map(len, outcome.flags.values()))
             self._widget.flagged = {"count": count, "version": self._version}
 

@@ -10,6 +10,9 @@ import { useCytoscape } from "./mount";
 import { bend, place, zoomBy } from "./place";
 import { stylesheet, useTheme } from "./style";
 
+// The canvas is slow to draw, so it waits for the explanation that follows a click.
+const REDRAW_AFTER_MS = 70;
+
 export function GraphPane({ hidden, used }: { hidden: boolean; used?: Use[] }) {
   const kernel = useKernel();
   const graph = useTrait("graph");
@@ -36,11 +39,16 @@ export function GraphPane({ hidden, used }: { hidden: boolean; used?: Use[] }) {
   }, [cy, theme, JSON.stringify(badges)]);
   useLayoutEffect(() => void (cy && listen(cy, kernel)), [cy]);
   useLayoutEffect(() => void (cy && width && place(cy, width, height)), [cy, width, height]);
-  useLayoutEffect(() => {
+  const emphasise = () => {
     if (!cy) return;
     mark(cy, { selection, used, threshold, enabled });
     bend(cy);
-  }, [cy, selection, used, threshold, enabled]);
+  };
+  useLayoutEffect(emphasise, [cy, threshold]);
+  useLayoutEffect(() => {
+    const timer = setTimeout(emphasise, REDRAW_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [cy, threshold, selection, used, enabled]);
 
   // Hidden arrows count too: a legend that grew or shrank would move the nodes.
   const kinds = [...new Set(cy?.edges().map((edge) => (edge.data() as EdgeData).kind))].sort();

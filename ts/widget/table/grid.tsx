@@ -90,7 +90,7 @@ export function Grid({ listing, onTotal }: { listing: Listing; onTotal: (rows: n
       tabIndex={0}
       aria-label="Filled table"
       aria-rowcount={total + 1}
-      aria-colcount={shape.columns.length + 1}
+      aria-colcount={shape.columns.length}
       aria-activedescendant={cursorId}
       onKeyDown={onKeyDown}
       onScroll={({ currentTarget: { scrollTop, scrollLeft } }) =>
@@ -98,12 +98,13 @@ export function Grid({ listing, onTotal }: { listing: Listing; onTotal: (rows: n
       }
     >
       <div class="wf-head" role="row" style={{ width: edges.at(-1), height: HEADER_HEIGHT }}>
-        <div class="wf-label" role="columnheader" aria-label="Row" style={{ width: edges[0] }} />
+        <div class="wf-labels" style={{ width: edges[0] }} />
         {shape.columns.slice(...columns).map(({ name }, offset) => {
           const at = columns[0] + offset;
           return (
             <div
               key={at}
+              class="wf-clipped"
               role="columnheader"
               title={name}
               aria-selected={at === column}
@@ -121,6 +122,19 @@ export function Grid({ listing, onTotal }: { listing: Listing; onTotal: (rows: n
       <div class="wf-rows" role="rowgroup" style={{ width: edges.at(-1), height }}>
         {answer && (
           <div style={{ top: answer.start * ROW_HEIGHT + scroll.top - top }}>
+            <div class="wf-labels" style={{ width: edges[0] }} aria-hidden>
+              {answer.rows.map(({ position, label }) => (
+                <div
+                  key={position}
+                  class="wf-clipped"
+                  title={label}
+                  aria-current={position === row}
+                  style={{ height: ROW_HEIGHT }}
+                >
+                  {label}
+                </div>
+              ))}
+            </div>
             {answer.rows.map((each, offset) => (
               <GridRow
                 key={each.position}

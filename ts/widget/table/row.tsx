@@ -1,7 +1,9 @@
 import { useMemo } from "preact/hooks";
-import { useKernel } from "../hooks";
+import { useKernel, useTrait } from "../hooks";
 import type { Row } from "../protocol";
 import { ROW_HEIGHT } from "./geometry";
+
+const NUMBER = /^[-\d.]{0,20}$/;
 
 interface Props {
   row: Row;
@@ -15,30 +17,32 @@ interface Props {
 
 export function GridRow({ row, rank, firstColumn, edges, cursor, cursorId }: Props) {
   const kernel = useKernel();
+  const { columns } = useTrait("shape");
   // The grid redraws on every scroll event; its rows need not.
   return useMemo(
     () => (
       <div
         role="row"
+        aria-label={`Row ${row.label}`}
         aria-rowindex={rank + 2}
         aria-current={cursor !== null}
         data-row={row.position}
         style={{ height: ROW_HEIGHT }}
       >
-        <div class="wf-label" role="rowheader" title={row.label} style={{ width: edges[0] }}>
-          {row.label}
-        </div>
         {row.cells.map(({ text, mark, changed }, offset) => {
           const column = firstColumn + offset;
+          // Clipping a thousand cells makes scrolling stutter, so numbers that must fit are spared.
+          const fits = NUMBER.test(text) && text.length <= columns[column].longest.length;
           return (
             <div
               key={column}
               id={column === cursor ? cursorId : undefined}
               role="gridcell"
-              aria-colindex={column + 2}
+              aria-colindex={column + 1}
               aria-selected={column === cursor}
               title={mark === "observed" ? text : `${text} (${mark})`.trim()}
-              class={changed ? "wf-changed" : undefined}
+              class={fits && mark !== "overridden" ? undefined : "wf-clipped"}
+              data-changed={changed}
               data-column={column}
               data-mark={mark}
               style={{ left: edges[column], width: edges[column + 1] - edges[column] }}
