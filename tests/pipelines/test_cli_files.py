@@ -67,6 +67,8 @@ SAVED_AS = {
     "month named": dates("%d %b %Y"),
     "title": lambda text: f"Orders, all depots\n\n{text}",
     "padded title": lambda text: f"Orders{EMPTY_ROW}\nExported:,today{EMPTY_ROW[1:]}\n{text}",
+    "units": lines(lambda ls: [ls[0], ",,,-,$,$,stars,,", *ls[1:]]),
+    "fenced": lambda text: f"```csv\n{text}```\n",
     "comment": lambda text: f"# orders\n{text}",
     "blank lines": lines(lambda ls: [*ls[:9], "", *ls[9:], "", ""]),
     "empty rows": lines(lambda ls: [*ls[:9], EMPTY_ROW, *ls[9:], EMPTY_ROW]),
@@ -140,7 +142,7 @@ def test_one_column_settles_what_another_leaves_open():
     text = text_of(
         [["k", "n", "x", "from", "to"], *rows * 10, ["b", "", "", "", ""]], delimiter=";"
     )
-    rules = ["--require", "n > 1000 where k == 'b'", "--require", "`from` < '2024-03-01'"]
+    rules = ["--require", "n > 1000 where k == 'b'", "--constant", "from=2024-02-03"]
     assert rows_of(filled(text, *rules), delimiter=";")[-1] == rows[1]
 
 
@@ -194,7 +196,7 @@ def test_a_workbook_keeps_its_other_sheets_formulas_and_formats(capsys):
     sheet = book.create_sheet("Data")
     for row in [["Stock"], [], ["code", "share", "day", "twice"]]:
         sheet.append(row)
-    for at in range(4, 26):
+    for at in range(4, 60):
         sheet.append(
             [["007", 0.25, dt.datetime(2024, 1, 2)], ["042", 0.5, dt.datetime(2024, 3, 4)]][at % 2]
         )
@@ -208,6 +210,16 @@ def test_a_workbook_keeps_its_other_sheets_formulas_and_formats(capsys):
     assert list(book["Data"].values) == whole
     assert (book["Sheet"]["A1"].value, book["Data"]["B7"].number_format) == ("Read me", "0%")
     assert "'Sheet', 'Data'" in run(capsys, "diagnose", "in.xlsx", "--sheet", "data")[2]
+
+
+def test_a_workbook_may_mix_real_numbers_and_dates_with_typed_ones(capsys):
+    days = [dt.datetime(2024, 1, 20), dt.datetime(2024, 3, 25)]
+    frame = pd.DataFrame({"n": [1234.5, -2.5] * 20, "day": days * 20}, dtype=object)
+    mixed = frame.copy()
+    mixed.loc[:2] = [["1.234,5", "20/01/2024"], ["-2,5", "25/03/2024"], [1234.5, "n/a"]]
+    mixed.to_excel("in.xlsx", index=False)
+    assert run(capsys, "impute", "in.xlsx", "-o", "out.parquet")[2].startswith("Filled 1 of 1")
+    assert pd.read_parquet("out.parquet").to_numpy().tolist() == frame.to_numpy().tolist()
 
 
 def test_parquet_keeps_its_schema_and_metadata(capsys):

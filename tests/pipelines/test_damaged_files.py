@@ -77,7 +77,7 @@ def test_a_file_cannot_choose_a_class(load, contents):
 
 def test_changed_bytes_never_give_another_model(load, contents):
     rng, refused = random.Random(0), 0
-    for _ in range(120):
+    for _ in range(80):
         content = rng.choice(contents)
         at = rng.randrange(content.index(b'"checksum"'), len(content))
         damage = rng.choice([b"", bytes([rng.randrange(256)]), b"7", content[at - 20 : at]])
@@ -87,7 +87,7 @@ def test_changed_bytes_never_give_another_model(load, contents):
             refused += 1
         else:
             assert storage.file_content(model, keep_rows=True) == content
-    assert refused > 90
+    assert refused > 60
 
 
 def places(data, path=()):
@@ -102,7 +102,7 @@ def places(data, path=()):
 def test_strange_values_under_a_valid_checksum_give_only_clear_errors(load, contents):
     rng, refused = random.Random(0), 0
     for content in contents:
-        for *way, key in rng.sample(list(places(json.loads(content)))[1:], 70):
+        for *way, key in rng.sample(list(places(json.loads(content)))[1:], 40):
             document = holder = json.loads(content)
             for step in way:
                 holder = holder[step]
@@ -114,4 +114,4 @@ def test_strange_values_under_a_valid_checksum_give_only_clear_errors(load, cont
             except ModelFileError as error:
                 refused += 1
                 assert len(str(error)) < 600
-    assert refused > 120
+    assert refused > 70

@@ -98,7 +98,7 @@ def _start(
         model = whyfill.load(saved).toggled(options.get("disabled", ()))
         columns = model.schema.columns
         markers = {columns[at].name: found for at, found in model.schema.na_values.items()}
-        expected = Expectations(markers, known={c.name: c for c in columns if c.count})
+        expected = Expectations(markers, codecs={c.name: c.codec for c in columns if c.count})
     reading = read(arguments.input, file_settings(arguments), expected)
     if model and (absent := [c.name for c in model.schema.columns if c.name not in reading.frame]):
         reading.notes.append(f"The model's columns {absent} are not in this file.")

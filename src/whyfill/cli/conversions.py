@@ -40,6 +40,8 @@ class AsNumbers:
         return pd.Series(np.append(numbers, np.nan)[codes], texts.index)
 
     def write(self, values: pd.Series) -> pd.Series:
+        if self.spelling == Spelling(mark=self.spelling.mark):
+            return as_text(values.astype(float)).str.replace(".", self.spelling.mark, regex=False)
         codes, distinct = values.astype(float).factorize()
         places, in_full = self.spelling.decimals, replace(self.spelling, decimals=None)
         texts = [

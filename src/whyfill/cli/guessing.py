@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 
 from whyfill.cli.conversions import AsDates, AsLevels, AsNumbers, Conversion
+from whyfill.cli.formats.text import matching
 from whyfill.cli.settings import FileSettings
-from whyfill.columns import Column
+from whyfill.columns.codec import Codec
 from whyfill.columns.date_spelling import DateSpelling, guess_date_spelling
 from whyfill.columns.dates import Dates
 from whyfill.columns.inference import learn_column
@@ -21,6 +22,9 @@ from whyfill.columns.numbers import Numbers
 
 PROBED_CELLS = 300
 MARKS = ".,"
+# Shortcuts for the usual case, which save a wide file most of its guessing.
+PLAIN_NUMBER = r"^-?(0|[1-9]\d{0,14})(\.\d+)?$"
+NOT_THOUSANDS = r"\.(\d\d?|\d{4,})$|^-?0\."
 
 Answer = TypeVar("Answer")
 
@@ -29,15 +33,15 @@ def choose_conversions(
     texts: Mapping[Hashable, pd.Series],
     settings: FileSettings,
     delimiter: str | None,
-    known: Mapping[Hashable, Column],
+    known: Mapping[Hashable, Codec],
 ) -> tuple[dict[Hashable, Conversion], str]:
-    """Return the conversions, and the file's decimal mark. `known` holds a model's columns."""
+    """Return the conversions, and the file's decimal mark. `known` types are not guessed."""
     chosen: dict[Hashable, Conversion] = {}
     numbers: dict[Hashable, dict[str, Spelling]] = {}
     dates: dict[Hashable, DateSpelling] = {}
     probes = {name: _probe(cells) for name, cells in texts.items()}
     for name, probe in probes.items():
-        codec = known[name].codec if name in known else None
+        codec = known.get(name)
         held_as = getattr(codec, "held_as", None)
         if isinstance(codec, Labels):
             chosen[name] = AsLevels(codec.levels)
@@ -46,6 +50,8 @@ def choose_conversions(
         elif len(probe) and probe.str.lower().isin(["true", "false"]).all():
             chosen[name] = AsLevels((True, False))
         else:
+            if codec is None and len(probe) and matching(probe, PLAIN_NUMBER).all():
+                codec = Numbers()
             codec = codec or learn_column(0, "", probe, None)[0].codec
             if isinstance(codec, Numbers) or held_as == "number":
                 numbers[name] = _number_spellings(probe)
@@ -73,9 +79,9 @@ def _probe(texts: pd.Series) -> pd.Series:
     return texts.iloc[present]
 
 
-def _model_reads(column: Column, probe: pd.Series) -> bool:
+def _model_reads(codec: Codec, probe: pd.Series) -> bool:
     """Whether a model that was fitted on text finds its own spelling here."""
-    return 2 * int(np.isnan(column.codec.encode(probe)).sum()) <= len(probe)
+    return 2 * int(np.isnan(codec.encode(probe)).sum()) <= len(probe)
 
 
 def _agreed(answers: set[Answer]) -> Answer | None:
@@ -84,9 +90,12 @@ def _agreed(answers: set[Answer]) -> Answer | None:
 
 def _number_spellings(probe: pd.Series) -> dict[str, Spelling]:
     """Return a spelling for each decimal mark under which the most cells are numbers."""
-    if probe.empty:
-        return {mark: Spelling(mark=mark) for mark in MARKS}
-    spellings = {mark: found for mark in MARKS if (found := guess_spelling(probe, mark))}
+    if not matching(probe, "[.,]").any():
+        whole = guess_spelling(probe) if len(probe) else Spelling()
+        return {mark: replace(whole, mark=mark) for mark in MARKS} if whole else {}
+    pointed = matching(probe, PLAIN_NUMBER).all() and matching(probe, NOT_THOUSANDS).any()
+    marks = "." if pointed else MARKS
+    spellings = {mark: found for mark in marks if (found := guess_spelling(probe, mark))}
     if len(spellings) < 2:
         return spellings
     unread = {mark: np.isnan(found.read(probe)).sum() for mark, found in spellings.items()}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +13,18 @@ import pandas as pd
 from whyfill import progress
 from whyfill.cli.conversions import AsLevels, Conversion
 from whyfill.cli.formats import DelimitedFile, ParquetFile, Source, open_source
-from whyfill.cli.formats.text import TEXT
-from whyfill.cli.guessing import choose_conversions
+from whyfill.cli.formats.text import TEXT, matching
+from whyfill.cli.guessing import PROBED_CELLS, choose_conversions
 from whyfill.cli.settings import FileSettings
-from whyfill.columns import Column
+from whyfill.columns.codec import Codec
 from whyfill.columns.labels import Labels
+from whyfill.columns.recognition import native_codec
 
 # What programs write for a gap. Answers such as "refused" or "-" are kept, since they say more.
-GAP_WORDS = [
+GAP_WORDS = {
     *("NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NaT"),
     *("NULL", "null", "Null", "None", "\\N", "?", "."),
-]
+}
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Expectations:
 
     markers: Mapping[Hashable, Collection[Any]] = field(default_factory=dict)
     as_text: Collection[Hashable] = ()
-    known: Mapping[Hashable, Column] = field(default_factory=dict)
+    codecs: Mapping[Hashable, Codec] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -58,64 +59,86 @@ def read(path: Path, settings: FileSettings, expected: Expectations) -> Reading:
         raise ValueError(f"cannot read {path}: {error}") from error
 
 
-def _typed(source: Source, settings: FileSettings, expected: Expectations) -> Reading:
-    texts, natives, words = {}, {}, {}
-    for name, cells in source.cells.items():
+@dataclass(frozen=True)
+class Cells:
+    """A column sorted into its trimmed `texts`, its gap `words`, and a workbook's other values."""
+
+    texts: pd.Series
+    words: pd.Series
+    natives: pd.Series | None
+
+    @classmethod
+    def of(cls, cells: pd.Series, markers: Collection[Any]) -> Cells:
+        natives = None
         if not isinstance(cells.dtype, pd.StringDtype):
             is_text = np.fromiter((isinstance(cell, str) for cell in cells), bool, len(cells))
             if cells[~is_text].notna().any():
-                natives[name] = cells.mask(is_text)
+                natives = cells.mask(is_text).infer_objects()
             cells = cells.where(is_text).astype(TEXT)
-        markers = [*expected.markers.get(None, ()), *expected.markers.get(name, ())]
-        trimmed = cells.str.strip()
-        gaps = trimmed.isin(["", *GAP_WORDS, *(m for m in markers if isinstance(m, str))])
-        texts[name] = trimmed.mask(gaps)
-        words[name] = (found := trimmed[gaps])[found.isin(set(GAP_WORDS) - set(markers))]
-    guessed = {n: t for n, t in texts.items() if n not in natives and n not in expected.as_text}
+        trimmed, named = cells.str.strip(), {m for m in markers if isinstance(m, str)}
+        gaps = trimmed.isin({"", *GAP_WORDS, *named})
+        words = trimmed[gaps]
+        return cls(trimmed.mask(gaps), words[words.isin(GAP_WORDS - named)], natives)
+
+    def values(self, conversion: Conversion | None) -> tuple[pd.Series, pd.Series]:
+        """Return the column's values, and the texts among them that are not of its type."""
+        values = self.texts if self.natives is None else self.natives
+        if conversion:
+            converted = conversion.read(self.texts)
+            values = converted if self.natives is None else values.where(values.notna(), converted)
+        strays = self.texts[values.isna() & self.texts.notna()]
+        if len(strays):
+            values = values.astype(object).mask(
+                values.index.isin(strays.index), self.texts.astype(object)
+            )
+        return values, strays
+
+
+def _typed(source: Source, settings: FileSettings, expected: Expectations) -> Reading:
+    everywhere, codecs = expected.markers.get(None, ()), dict(expected.codecs)
+    columns = {
+        name: Cells.of(cells, [*everywhere, *expected.markers.get(name, ())])
+        for name, cells in source.cells.items()
+    }
+    natives = {name: c.natives for name, c in columns.items() if c.natives is not None}
+    # In a workbook, numbers or dates that were typed as text may stand among real ones.
+    mixed = {name: native_codec(v) for name, v in natives.items() if columns[name].texts.count()}
+    codecs |= {name: codec for name, codec in mixed.items() if codec}
+    guessed = {
+        name: cells.texts
+        for name, cells in columns.items()
+        if (name not in natives or mixed.get(name)) and name not in expected.as_text
+    }
     delimiter = source.dialect.delimiter if isinstance(source, DelimitedFile) else None
-    conversions, decimal = choose_conversions(guessed, settings, delimiter, expected.known)
+    conversions, decimal = choose_conversions(guessed, settings, delimiter, codecs)
     measured = {*natives, *(n for n, c in conversions.items() if not isinstance(c, AsLevels))}
-    in_use = {word for name in measured for word in words[name].unique()}
-    columns, notes = {}, list(source.notes)
-    for name in progress.track(list(texts), "Reading columns"):
-        cells = texts[name]
-        if name not in measured and len(words[name]):
-            labels = words[name][
-                words[name].isin(
-                    _labels_among(words[name], cells, in_use, expected.known.get(name))
-                )
-            ]
-            cells = cells.fillna(labels)
+    in_use = {word for name in measured for word in columns[name].words.unique()}
+    typed, notes = {}, list(source.notes)
+    for name in progress.track(list(columns), "Reading columns"):
+        cells = columns[name]
+        if name not in measured and len(cells.words):
+            labels = cells.words[cells.words.isin(_labels_among(cells, in_use, codecs.get(name)))]
+            cells = replace(cells, texts=cells.texts.fillna(labels))
             notes += _kept(name, labels)
-        values = natives.get(name, cells)
-        if name in conversions:
-            values = conversions[name].read(cells)
-        if len(strays := cells[values.isna() & cells.notna()]):
-            values = values.astype(object).fillna(strays.astype(object))
-            notes += _kept(name, strays)
-        columns[name] = values.infer_objects() if name in natives else values
-    return Reading(source, pd.DataFrame(columns, copy=False), conversions, decimal, notes)
+        typed[name], strays = cells.values(conversions.get(name))
+        notes += _kept(name, strays)
+    spelled = {name: found for name, found in conversions.items() if name not in natives}
+    return Reading(source, pd.DataFrame(typed, copy=False), spelled, decimal, notes)
 
 
-def _labels_among(
-    words: pd.Series, others: pd.Series, in_use: set[str], known: Column | None
-) -> set[str]:
+def _labels_among(cells: Cells, in_use: set[str], known: Codec | None) -> set[str]:
     """Tell which gap words in a column of labels are labels themselves.
 
     A word is a gap if the file's numbers or dates use it too. But "NA" among two-letter codes is
     a country, and a model knows its own labels.
     """
-    found, probe = set(words.unique()), others.dropna().iloc[:1000]
-    if known is not None and isinstance(known.codec, Labels) and known.count:
-        among_codes = {"NA"} if _are_codes(probe) else set()
-        return found & {*known.codec.levels, *among_codes}
-    if probe.empty or probe.str.fullmatch(r"(?i)true|false|\d+").all():
+    found, probe = set(cells.words.unique()), cells.texts.dropna().iloc[:PROBED_CELLS]
+    country = {"NA"} if len(probe) and matching(probe, "^[A-Z]{2}$").all() else set()
+    if isinstance(known, Labels):
+        return found & {*known.levels, *country}
+    if matching(probe, r"(?i)^(true|false|\d+)$").all():
         return set()
-    return found - (in_use - {"NA"} if _are_codes(probe) else in_use)
-
-
-def _are_codes(labels: pd.Series) -> bool:
-    return len(labels) > 0 and bool(labels.str.fullmatch("[A-Z]{2}").all())
+    return found - (in_use - country)
 
 
 def _kept(name: Hashable, cells: pd.Series) -> list[str]:

@@ -7,7 +7,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-import whyfill
+from whyfill import __version__
 from whyfill.columns import Column
 from whyfill.methods.cascade import Cascade
 from whyfill.methods.combined import Combined
@@ -35,7 +35,7 @@ def to_document(model: Model, *, keep_rows: bool) -> Document:
     return {
         "format": FORMAT,
         "version": VERSION,
-        "written_by": f"whyfill {whyfill.__version__}",
+        "written_by": f"whyfill {__version__}",
         "holds": list(contents.statement(plan)),
         "toggles": forms.of(list[dict[str, Any]]).write(model.toggles),
         "checksum": checksum(learned),

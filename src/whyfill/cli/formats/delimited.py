@@ -104,7 +104,7 @@ def _decoded(content: bytes, encoding: str) -> str:
         line = content.count(b"\n", 0, error.start) + 1
         raise ValueError(f"line {line} is not {encoding} text. {remedy}") from None
     if "\0" in text:
-        raise ValueError(f"it is not {encoding} text. {remedy}")
+        raise ValueError(f"it holds NUL characters, so it is damaged or not {encoding}. {remedy}")
     return text
 
 

@@ -11,10 +11,13 @@ import numpy as np
 import pandas as pd
 
 from whyfill.arrays import Bools
+from whyfill.columns.codec import is_marker
 
 HEAD_ROWS = 60
 MOST_FOOTER_ROWS = 10
 TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
+NUMBER = re.compile(r"\W{0,3}\d")
+RULE = re.compile(r"[-=`*_~]{3,}")
 FRACTION = re.compile(r"[-+]?\d*[.,]\d+")
 
 
@@ -57,6 +60,8 @@ def table_in(grid: pd.DataFrame, header: Sequence[Any]) -> tuple[pd.DataFrame, d
     named = [at for at in grid.columns if has[at].any() or any(map(_text, header[at : at + 1]))]
     records = has.any(axis=0) & ~_repeats_header(grid, header)
     records[_footer(grid, has)] = False
+    if header and _starts_with_units(grid):
+        records[0] = False
     if not records.any():
         raise ValueError("it has no rows below its header.")
     places: dict[str, int] = {}
@@ -75,7 +80,11 @@ def rows_left_out(header_row: int, grid: pd.DataFrame, table: pd.DataFrame) -> l
     """Tell the user which rows were not taken as records."""
     rows = [*range(1, header_row), *grid.index.difference(table.index)]
     listed = ", ".join(map(str, rows[:8])) + (f" and {len(rows) - 8:,} more" * (len(rows) > 8))
-    return [f"Not filled, being empty or a title, note or total: row {listed}."] if rows else []
+    return (
+        [f"Not filled, being empty or a title, units, a note or a total: row {listed}."]
+        if rows
+        else []
+    )
 
 
 def _text(cell: Any) -> str:
@@ -96,6 +105,17 @@ def _repeats_header(grid: pd.DataFrame, header: Sequence[Any]) -> Bools:
     return same
 
 
+def _starts_with_units(grid: pd.DataFrame) -> bool:
+    """Whether the first row has words, such as "kg" or "%", and no number above the numbers."""
+    above_numbers = []
+    for first, *below in grid.iloc[:HEAD_ROWS].to_numpy(object).T if len(grid) else ():
+        numeric = [bool(NUMBER.match(text)) for text in map(_text, below) if not is_marker(text)]
+        if numeric and all(numeric) and _text(first):
+            above_numbers.append(_text(first))
+    wordy = len(above_numbers) > 1 and not all(map(is_marker, above_numbers))
+    return wordy and not any(map(NUMBER.match, above_numbers))
+
+
 def _footer(grid: pd.DataFrame, has: Bools) -> list[int]:
     """List the last rows that are a total, or notes: lone cells that are set apart or wordy."""
     counts = has.sum(axis=0)
@@ -106,9 +126,10 @@ def _footer(grid: pd.DataFrame, has: Bools) -> list[int]:
     is_total = TOTAL.fullmatch(_text(first.iloc[last])) and (first == first.iloc[last]).sum() == 1
     spaces = max(_text(cell).count(" ") for cell in first.iloc[full[:HEAD_ROWS]])
     lone = last + 1 + np.flatnonzero(counts[last + 1 :])
-    notes = [
-        row
-        for row in lone[-MOST_FOOTER_ROWS:].tolist()
-        if is_total or not counts[last:row].all() or _text(first.iloc[row]).count(" ") > spaces
-    ]
+
+    def is_note(row: int) -> bool:
+        text, set_apart = _text(first.iloc[row]), not counts[last:row].all()
+        return set_apart or text.count(" ") > spaces or bool(RULE.fullmatch(text))
+
+    notes = [row for row in lone[-MOST_FOOTER_ROWS:].tolist() if is_total or is_note(row)]
     return [last, *notes] if is_total else notes

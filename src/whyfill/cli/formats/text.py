@@ -7,10 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
+
+from whyfill.arrays import Bools
 
 TEXT = pd.StringDtype("pyarrow")
-FORMULA_START = r"\s*[=+\-@]"
-SIGNED_NUMBER = r"\s*[-+](?:[\d.,'\s%$€£¥₹]*(?:\d[eE][-+]?\d+)?|inf)"
+FORMULA_START = r"^\s*[=+\-@]"
+SIGNED_NUMBER = r"^\s*[-+](?:[\d.,'\s%$€£¥₹]*(?:\d[eE][-+]?\d+)?|inf)$"
 
 
 def as_text(values: pd.Series) -> pd.Series:
@@ -25,10 +28,15 @@ def as_text(values: pd.Series) -> pd.Series:
 
 def defused(texts: pd.Series) -> pd.Series:
     """Put an apostrophe before any text that a spreadsheet would open as a formula."""
-    risky = texts.str.match(FORMULA_START).to_numpy(bool, na_value=False)
-    if risky.any():
-        risky = risky & ~texts.str.fullmatch(SIGNED_NUMBER).to_numpy(bool, na_value=False)
+    risky = matching(texts, FORMULA_START)
+    risky[risky] = ~matching(texts[risky], SIGNED_NUMBER)
     return texts.mask(risky, "'" + texts) if risky.any() else texts
+
+
+def matching(texts: pd.Series, pattern: str) -> Bools:
+    """Search with Arrow: for some patterns pandas would loop over the cells in Python."""
+    found = pc.match_substring_regex(pa.array(texts, pa.large_string()), pattern)
+    return np.array(found.fill_null(False), dtype=bool)
 
 
 def _spelled(value: Any) -> str:
