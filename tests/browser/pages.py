@@ -59,19 +59,19 @@ class Lab:
         self.page.wait_for_function("window.jupyterapp")
         self.page.evaluate("jupyterapp.restored.then(() => null)")
 
-    def reload(self):
-        """Reload the page, once JupyterLab has saved the notebook and a layout with a tab."""
+    def reload(self, current):
+        """Reload the page, once the notebook is saved, and a layout with this kind of tab."""
         self.on_notebook("await notebook.context.save()")
         workspace = self.page.url.split("workspaces/")[1].split("/")[0].split("?")[0]
         self.page.evaluate(
-            """async id => {
+            """async ([id, current]) => {
                 for (let tries = 0; tries < 600; tries++) {
                     const {data} = await jupyterapp.serviceManager.workspaces.fetch(id);
-                    if (data["layout-restorer:data"]?.main.current?.startsWith("whyfill:")) return;
+                    if (data["layout-restorer:data"]?.main.current?.startsWith(current)) return;
                     await new Promise(resolve => setTimeout(resolve, 100));
                 }
             }""",
-            workspace,
+            [workspace, current],
         )
         self.page.reload()
         self.wait_until_restored()

@@ -236,6 +236,15 @@ def test_it_fits_700_pixels_and_follows_the_theme(lab, explorer):
     assert 0 <= box["x1"] < box["x2"] <= explorer.graph("cy.width()")
 
 
+def test_it_survives_a_reload(lab, explorer):
+    explorer.change(lambda: explorer.click_arrow(BY_HEIGHT, clicks=2))
+    lab.reload("notebook")
+    explorer = lab.explorer()
+    explorer.expect_arrows([BY_HEIGHT], ".off")
+    explorer.button("Undo").click()
+    expect(explorer.cell(1, WEIGHT)).to_have_text(weight())
+
+
 def test_inserted_code_rebuilds_the_frame_in_a_fresh_kernel(lab, explorer):
     explorer.why(1, WEIGHT).get_by_label("Your own value").fill("70.5")
     explorer.change(explorer.button("Override").click)

@@ -10,7 +10,8 @@ from tests.browser.pages import IMPORTS, Lab
 from tests.explorer.tables import BY_HEIGHT, WEIGHT, patients
 
 LOAD = f"{IMPORTS}df = patients()"
-NAMES = "sorted(name for name in globals() if name != 'known')"
+NAMES = "sorted(globals())"
+NOTEBOOK_7 = [sys.executable, "-m", "notebook"]
 
 
 def decide(explorer):
@@ -51,10 +52,10 @@ def test_the_panel_follows_notebooks_and_opens_a_tab_that_leaves_no_names(lab):
     expect_decisions(lab.open_tab("df"))
 
 
-def test_a_tab_keeps_its_decisions_through_a_reload_and_a_restart(lab):
+def test_a_tab_keeps_its_decisions_through_a_reload_a_restart_and_new_data(lab):
     lab.open_notebook("lasting.ipynb", LOAD)
     decide(lab.open_tab("df"))
-    lab.reload()
+    lab.reload("whyfill")
     expect_decisions(lab.explorer())
 
     lab.restart()
@@ -62,6 +63,13 @@ def test_a_tab_keeps_its_decisions_through_a_reload_and_a_restart(lab):
     expect(lab.panel()).to_contain_text("No DataFrames yet")
     lab.run_all()
     expect_decisions(lab.open_tab("df"))
+
+    lab.add_cell("df = df.head(100)")
+    lab.command("notebook:run-cell")
+    explorer = lab.open_tab("df")
+    expect(explorer.root.get_by_role("alert")).to_contain_text("1 of your decisions lapsed")
+    expect(explorer.root).to_contain_text("df: 100 × 5")
+    explorer.expect_arrows([BY_HEIGHT], ".off")
 
 
 def test_a_kernel_without_whyfill_gets_advice(lab):
@@ -80,10 +88,18 @@ def test_the_launcher_runs_the_demo_and_the_palette_opens_a_tab(lab):
     expect(lab.page.locator(".wf-tab .wf-status")).to_contain_text("penguins: 344 × 8")
 
 
+def test_the_panel_opens_a_cell_in_notebook_7(browser, tmp_path):
+    with jupyter.serve(tmp_path, NOTEBOOK_7) as server, Lab(browser, server) as window:
+        window.save_notebook("seven.ipynb", LOAD)
+        window.visit("notebooks/seven.ipynb").run_all()
+        window.panel().get_by_title("Explore df").click()
+        expect(window.explorer().root).to_contain_text("df: 240 × 5")
+        assert window.cells()[1].endswith("whyfill.explore(df)")
+
+
 def test_the_widget_works_in_notebook_7_without_the_extension(browser, tmp_path):
-    command = [sys.executable, "-m", "notebook"]
     with (
-        jupyter.serve(tmp_path, command, disabled=["whyfill"]) as server,
+        jupyter.serve(tmp_path, NOTEBOOK_7, disabled=["whyfill"]) as server,
         Lab(browser, server) as window,
     ):
         window.save_notebook("seven.ipynb", f"{LOAD}\nwhyfill.explore(df)")

@@ -98,6 +98,12 @@ class Explorer(AnyWidget):
             super().close()
             self.layout.close()
 
+    def __repr__(self) -> str:
+        """Shown wherever the widget cannot be, as in a saved notebook."""
+        return (
+            f"<whyfill explorer of {self.session.name or 'a frame'}: it needs a running notebook>"
+        )
+
     def _receive(self, _: object, request: dict[str, Any], buffers: object) -> None:
         name, arguments = request["name"], request["args"]
         if name in ("edit", "undo", "redo", "resume", "cancel"):

@@ -53,7 +53,7 @@ export function mark(cy: Core, { selection, used = [], threshold, enabled }: Emp
     cy.edges().forEach((edge) => {
       const data = edge.data() as EdgeData;
       const inColumn = data.from === column || data.to === column;
-      const selected = data.association === association;
+      const selected = show === "association" && data.association === association;
       const lit = show === "column" ? inColumn : weights.has(data.association);
       const off = !enabled(data.association);
       const hidden = !(lit || selected || off || (leaders.has(data) && data.strength >= threshold));

@@ -91,7 +91,7 @@ export function stylesheet(element: Element): StylesheetJson {
         edge.source().data("side") === "right" ? "-90deg" : "90deg",
       "loop-sweep": "50deg",
     },
-    "edge.faint": { opacity: 0.16 },
+    "edge.faint": { opacity: 0.22 },
     "edge.lit": {
       opacity: (edge: EdgeSingular) => 0.45 + 0.55 * Math.sqrt(edge.data("weight") as number),
       width: (edge: EdgeSingular) => width(edge) + 0.5,
