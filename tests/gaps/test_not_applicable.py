@@ -262,3 +262,19 @@ def test_hidden_cells_raise_no_gate(mechanism, rate):
     for seed in range(4):
         df = whyfill.hide(people(600, seed), rate, mechanism, seed)
         assert whyfill.diagnose(df)["not_applicable"].sum() == 0
+
+
+def test_a_customers_id_is_never_guessed_but_a_shops_is():
+    df = people().assign(customer_id=np.arange(400) // 3 * 7.0, shop_id=np.arange(400) % 5 * 1.0)
+    gaps = at_random(df, 0.1)
+    summary = whyfill.impute(blank(df, ["customer_id", "shop_id"], gaps)).summary
+    assert summary.loc[["customer_id", "shop_id"], "left"].tolist() == [gaps.sum(), 0]
+
+
+def test_steep_slopes_in_small_tables_are_no_cliffs():
+    rng = np.random.default_rng(0)
+    for x in rng.normal(size=(40, 300)):
+        y = np.where(
+            rng.random(300) < 1 / (1 + np.exp(2.4 - 3 * x)), np.nan, x + rng.normal(size=300)
+        )
+        assert whyfill.diagnose(pd.DataFrame({"x": x, "y": y}))["not_applicable"].sum() == 0

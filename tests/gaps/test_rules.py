@@ -274,3 +274,18 @@ def test_rows_are_filled_alike_alone_and_together():
 )
 def test_a_rule_prints_as_code(rule):
     assert eval(repr(rule)) == rule
+
+
+def test_a_saved_model_keeps_its_rules_and_gates(tmp_path):
+    df = holed(smokers(), 0.1)
+    rules = [require("income < 30000"), constant("region", "abroad"), leave("age", "smoke == 'No'")]
+    model = whyfill.fit(df, rules=rules)
+    model.save(tmp_path / "model.json", keep_rows=True)
+    loaded = whyfill.load(tmp_path / "model.json")
+    pd.testing.assert_frame_equal(loaded.impute(df).cells, model.impute(df).cells)
+
+
+def test_dividing_by_zero_goes_as_in_pandas():
+    df = blank(orders().drop(columns="total"), "qty", slice(0, 19))
+    data = impute(df, require("price / falls - qty < 5")).data[:20]
+    assert data["qty"].isna().equals(data["falls"] == 0)

@@ -14,6 +14,9 @@ from whyfill.gaps.not_applicable.survey import FEWEST_GAPS, listed
 FEWEST_ROWS = 10
 # Stray answers may be this share as frequent behind a gate as they are outside it.
 MOST_ANSWERED = 0.025
+# Beside a small tail, gaps may stay this share of the way from their usual rate to certainty.
+MOST_LINGERING = 0.25
+CHANCE = 1e-3
 
 
 def propose_clauses(at: int, column: Column, cells: Floats, gaps: Bools) -> Iterator[Clause]:
@@ -55,10 +58,7 @@ def _shut_levels(codes: Ints, gaps: Bools, count: int) -> Ints:
 
 
 def _shut_below(cells: Floats, gaps: Bools) -> float:
-    """Return the value below which the column is not answered, if the gaps stop sharply there.
-
-    Gaps that thin out slowly are ordinary ones, which merely grow likelier towards one end.
-    """
+    """Return the value below which the column is not answered, if the gaps stop sharply there."""
     answers = cells[~gaps]
     spared = min(len(answers) - 1, int(MOST_ANSWERED * gaps.sum()))
     near = np.flatnonzero(cells <= np.partition(answers, spared)[spared])
@@ -73,8 +73,21 @@ def _shut_below(cells: Floats, gaps: Bools) -> float:
     if scores.max() < 0 or size < FEWEST_ROWS:
         return -np.inf
     edge = float(cells[near[size]])
-    beyond, later = cells[cells >= edge], gaps[cells >= edge]
-    window = min(len(beyond) - 1, max(FEWEST_GAPS, size // 4))
-    next_rate = later[beyond <= np.partition(beyond, window)[window]].mean()
-    sharp = next_rate <= (1 + later.mean()) / 2 and later.mean() ** size < 1e-3
-    return edge if sharp else -np.inf
+    return edge if _is_cliff(size, cells[cells >= edge], gaps[cells >= edge]) else -np.inf
+
+
+def _is_cliff(size: int, cells: Floats, gaps: Bools) -> bool:
+    """Whether the gaps fall to their usual rate in the rows just above a tail of `size` rows.
+
+    Gaps that thin out slowly are ordinary ones, which merely grow likelier towards one end.
+    """
+
+    def rate_in_first(count: int) -> float:
+        last = min(len(cells) - 1, max(FEWEST_GAPS, count))
+        return float(gaps[cells <= np.partition(cells, last)[last]].mean())
+
+    usual, beside, nearby = float(gaps.mean()), rate_in_first(size // 4), rate_in_first(size)
+    if usual**size > CHANCE or beside > (1 + usual) / 2:
+        return False
+    lingering = max(beside, nearby)
+    return lingering <= usual + MOST_LINGERING * (1 - usual) or lingering**size < CHANCE**8

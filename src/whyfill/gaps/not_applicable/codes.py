@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from whyfill.arrays import Floats, known
+from whyfill.columns.oddities import words_of
 from whyfill.gaps.not_applicable.gate import Cause, Clause
 from whyfill.gaps.not_applicable.survey import Survey
 
@@ -12,6 +13,7 @@ FEWEST_CODES = 20
 # The subjects may outnumber the codes by this factor.
 MOST_SURPLUS = 1.5
 FEWEST_REPEATS = 30
+FEWEST_IDS, MOST_ROWS_PER_ID = 100, 10
 
 
 def find_missing_codes(survey: Survey) -> None:
@@ -44,6 +46,18 @@ def find_missing_codes(survey: Survey) -> None:
                     clauses=(clause,),
                 )
                 break
+
+
+def find_missing_ids(survey: Survey) -> None:
+    """A guessed id would put the row down to some other customer. A lookup may still give it."""
+    for target in survey.targets:
+        column = survey.columns[target]
+        many = column.is_label and column.level_count >= max(
+            FEWEST_IDS, column.count / MOST_ROWS_PER_ID
+        )
+        if many and words_of(column.name)[-1:] == ["id"]:
+            reason = "an identifier, and any guess would be another subject's"
+            survey.add(Cause.NO_CODE, [target], target, reason, survey.table.missing[target])
 
 
 def _one_to_one(keys: Floats, codes: Floats) -> bool:

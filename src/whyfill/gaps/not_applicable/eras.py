@@ -13,6 +13,7 @@ SHORTEST_ERA, SHORTEST_LIKE_ERA = 12, 4
 LEAST_SHARE = 0.1
 # How often chance may put so long a run at an end of any of the series.
 CHANCE = 1e-3
+ORDINARY = 0.2
 
 
 def find_eras(survey: Survey) -> None:
@@ -60,6 +61,9 @@ def _add_eras(survey: Survey, target: int, starts: Ints, stops: Ints) -> None:
         & (rate ** (first - starts) < CHANCE)
     )
     kept = late | early
+    # Where readings are often missed anyway, the gaps next to the first and last may be just that.
+    spared = min(int(np.log(ORDINARY) / np.log(rate)), SHORTEST_LIKE_ERA - 1) if rate else 0
+    first, last = first - spared, np.minimum(last + spared, stops - 1)
     moments = np.append(timeline.moments[order], -np.inf)
     keys, by_index = time_order.group_by, not time_order.order_by
     spans = Spans(

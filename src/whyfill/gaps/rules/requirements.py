@@ -86,7 +86,9 @@ class Requirements:
         """Return the widest bounds that the finished rows allow the column."""
         box = box_of(sheet, self.target, rows, _columns_of(self._own))
         box = contracted(box, [clause.condition for clause in self._own])
-        low, high = (np.where(box.failed, np.nan, end) for end in box.cells[self.target])
+        low, high = (
+            np.where(box.failed | np.isinf(end), np.nan, end) for end in box.cells[self.target]
+        )
         return low, high
 
     @cached_property
@@ -153,4 +155,4 @@ def _columns_of(clauses: Sequence[Clause]) -> list[int]:
 def _possible(condition: Condition, box: Box, target: int, which: Ints, values: Floats) -> Bools:
     with np.errstate(all="ignore"):
         possible = condition.possible(picked(box, which, target, (values, values)))
-    return np.broadcast_to(possible, values.shape)
+    return np.asarray(possible & np.isfinite(values))
