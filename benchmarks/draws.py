@@ -104,7 +104,7 @@ def energy(name: str, mechanism: str) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=["coverage", "energy"])
-    parser.add_argument("--runs", type=int, default=1000, help="simulated tables per setting")
+    parser.add_argument("--runs", type=int, default=500, help="simulated tables per setting")
     parser.add_argument("--rows", type=int, default=300, help="rows per simulated table")
     arguments = parser.parse_args()
     if arguments.measure == "coverage":

@@ -112,6 +112,29 @@ def test_heaps_rare_values_and_skew_keep_their_shares():
         assert drawn[name].quantile(0.95) == pytest.approx(seen[name].quantile(0.95), rel=0.12)
 
 
+def test_columns_that_nothing_predicts_keep_their_spread():
+    rng = np.random.default_rng(0)
+    alone = {
+        "year": rng.integers(2007, 2010, 3000),
+        "calls": rng.poisson(4, 3000),
+        "town": [f"town {at}" for at in rng.integers(250, size=3000)],
+    }
+    for name, values in alone.items():
+        holed = whyfill.hide(pd.DataFrame({name: values, "same": 1}), 0.5, columns=[name])
+        drawn = whyfill.fit(holed, fill_all=True).draw(holed, n=1)[0][name][holed[name].isna()]
+        shares = [cells.value_counts(normalize=True) for cells in (drawn, holed[name])]
+        assert shares[0].sub(shares[1], fill_value=0).abs().max() < 0.08, name
+
+
+def test_twins_that_are_both_missing_keep_their_spread():
+    minutes = np.random.default_rng(0).normal(180, 50, 2000).round(1)
+    holed = whyfill.hide(
+        pd.DataFrame({"minutes": minutes, "charge": (0.17 * minutes).round(2)}), 0.3
+    )
+    drawn = pd.concat(t[holed.isna().all(axis=1)] for t in whyfill.fit(holed).draw(holed, n=4))
+    assert drawn["minutes"].std() == pytest.approx(50, rel=0.12)
+
+
 def test_a_curve_stays_a_curve():
     rng = np.random.default_rng(0)
     x = rng.uniform(-2, 2, 600)

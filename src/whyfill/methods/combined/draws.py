@@ -12,6 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
+from whyfill.arrays import Floats
 from whyfill.methods.combined.asking import answer, batches
 from whyfill.methods.combined.blocks import NumberBlock
 from whyfill.methods.combined.features import Features
@@ -41,12 +42,13 @@ class Drawer:
     rng: np.random.Generator
 
     def __call__(self, route: Route, query: Query) -> Guess:
+        target = route.modelled
+        fitted = self._half if len(_known(self._half, target)) >= FEWEST_ROWS else self.original
         if not route.has_model:
-            return answer(route, query)
-        fitted, target = self._half, route.modelled
-        assert fitted.donors is not None
-        if np.count_nonzero(~np.isnan(fitted.donors.values[target])) < FEWEST_ROWS:
-            fitted = self.original
+            known = _known(fitted, target)
+            if len(known) == 0:
+                return answer(route, query)
+            return Guess(self.rng.choice(known, query.values.shape[1]))
         predictor, context = fitted.predictor(target), fitted.context(target)
         if isinstance(predictor, LabelPredictor):
             return _draw_labels(predictor, context, query, self.rng)
@@ -72,6 +74,12 @@ class Drawer:
             donors=replace(donors, values=values, labels=donors.labels[rows], history=history),
             predictors={},
         )
+
+
+def _known(fitted: Fitted, target: int) -> Floats:
+    assert fitted.donors is not None
+    values = fitted.donors.values[target]
+    return np.asarray(values[~np.isnan(values)])
 
 
 def _without_idle_hinges(fitted: Fitted) -> Features:

@@ -11,11 +11,15 @@ from whyfill.arrays import Bools, Floats, Ints
 from whyfill.columns import Column
 
 CANDIDATES = 20
+FEWEST_DONORS = 12
 # A value that this share of the rows hold, such as zero, is drawn as it is.
 HEAP_SHARE = 0.05
 FEWEST_IN_HEAP = 4
-# Where there are heaps, candidates come from this share of the rows, those estimated most alike.
-NEARBY_SHARE = 0.25
+# Rows count as alike in what they had if their scales' logarithms are this close.
+SCALE_REACH = 0.5
+
+# [candidate, row]: held-out rows, their misses in scales, and odds that add up to one for a row.
+Candidates = tuple[Ints, Floats, Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,33 +41,37 @@ class Misses:
         Heaps and the observed range move some candidates. The odds then lean the other way, so
         that the move leaves the expected value where it was.
         """
-        donors, odds = self._donors(estimates, scales, rng)
-        free = estimates + scales * self._relative[donors]
+        choose = self._alike_in_estimate if self._heaped.any() else self._alike_in_scale
+        donors, misses, odds = choose(estimates, scales, rng)
+        free = estimates + scales * misses
         offered = np.clip(free, self.column.grid.low, self.column.grid.high)
         offered = np.where(self._heaped[donors], self.truth[donors], offered)
         apart = offered - (odds * offered).sum(axis=0)
         moved, variance = (odds * (offered - free)).sum(axis=0), (odds * apart**2).sum(axis=0)
-        lean = np.divide(moved, variance, out=np.zeros(len(moved)), where=variance > 0)
+        lean = moved / (variance + (1e-6 * self.column.std) ** 2)
         totals = (odds * np.maximum(1 - lean * apart, 0)).cumsum(axis=0)
         chosen = (totals < totals[-1] * rng.random(len(estimates))).sum(axis=0)
         return np.asarray(offered[chosen, np.arange(len(estimates))])
 
-    def _donors(
+    def _alike_in_scale(self, _: Floats, scales: Floats, rng: np.random.Generator) -> Candidates:
+        """Take only the misses' spread and shape: their mean would undo the estimate."""
+        order, start, stop = _windows(np.log(self.scales), np.log(scales), SCALE_REACH)
+        donors = order[_within(start, stop, rng)]
+        sums = np.append(0, self._relative[order].cumsum())
+        misses = self._relative[donors] - (sums[stop] - sums[start]) / (stop - start)
+        return donors, misses * np.sqrt(self.noise_share), np.full((CANDIDATES, 1), 1 / CANDIDATES)
+
+    def _alike_in_estimate(
         self, estimates: Floats, scales: Floats, rng: np.random.Generator
-    ) -> tuple[Ints, Floats]:
-        """Return [candidate, row] held-out rows, and odds that add up to one for each row."""
-        count, shape = len(self.truth), (CANDIDATES, len(estimates))
-        if not self._heaped.any():
-            return rng.integers(count, size=shape), np.full((CANDIDATES, 1), 1 / CANDIDATES)
-        order = np.argsort(self.estimates)
-        width = min(count, max(CANDIDATES, int(NEARBY_SHARE * count)))
-        first = np.searchsorted(self.estimates[order], estimates) - width // 2
-        donors = order[np.clip(first, 0, count - width) + rng.integers(width, size=shape)]
+    ) -> Candidates:
+        """Whether a row lands on a heap depends on where its estimate lies."""
         reach = np.maximum(self._relative.std() * scales, 1e-9 * self.column.std)
+        order, start, stop = _windows(self.estimates, estimates, reach)
+        donors = order[_within(start, stop, rng)]
         distances = ((self.estimates[donors] - estimates) / reach) ** 2
         distances += np.log(self.scales[donors] / scales) ** 2
         odds = np.exp(2 * (distances.min(axis=0) - distances))
-        return donors, odds / odds.sum(axis=0)
+        return donors, self._relative[donors], odds / odds.sum(axis=0)
 
     @cached_property
     def _heaped(self) -> Bools:
@@ -73,7 +81,25 @@ class Misses:
 
     @cached_property
     def _relative(self) -> Floats:
-        misses = (self.truth - self.estimates) / self.scales
-        if self._heaped.any():
-            return np.asarray(misses)
-        return np.asarray((misses - misses.mean()) * np.sqrt(self.noise_share))
+        return np.asarray((self.truth - self.estimates) / self.scales)
+
+
+def _windows(keys: Floats, wanted: Floats, reach: Floats | float) -> tuple[Ints, Ints, Ints]:
+    """Sort the keys, and bound those around each wanted one: the nearest few, and `reach` beyond.
+
+    Holding a row out moves its estimate away from its value, so the nearest alone, or any that
+    are told apart by a hair, are no fair sample.
+    """
+    order, fewest = np.argsort(keys), min(len(keys), FEWEST_DONORS)
+    keys = keys[order]
+    firsts, lasts = keys[: len(keys) - fewest + 1], keys[fewest - 1 :]
+    run = np.searchsorted((firsts + lasts) / 2, wanted)
+    runs = np.clip([run - 1, run], 0, len(firsts) - 1)
+    radius = reach + np.maximum(wanted - firsts[runs], lasts[runs] - wanted).min(axis=0)
+    return order, keys.searchsorted(wanted - radius), keys.searchsorted(wanted + radius, "right")
+
+
+def _within(start: Ints, stop: Ints, rng: np.random.Generator) -> Ints:
+    # `integers` would use up more or less of the stream with the bounds, and so tie rows together.
+    shares = rng.random((CANDIDATES, len(start)))
+    return np.asarray(start + (shares * (stop - start)).astype(np.intp))
