@@ -203,7 +203,7 @@ def test_an_outage_of_every_sensor_is_filled():
 def test_an_era_without_measuring_is_left(method, era):
     df = cities()
     shut = df.eval(f"city == 'Bree' and {era}")
-    df = blank(df, "sales", shut | df.eval("date == '2017-06-01'"))
+    df = blank(df, "sales", shut | (df["date"] == "2017-06-01"))
     model = whyfill.fit(df, method=method)
     assert model.impute(df).data["sales"].isna().equals(shut)
     assert model.impute(df[shut].head(1)).data["sales"].isna().all()

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from whyfill.associations.formula import Equation, Formula
+from whyfill.associations.formula import Formula
 from whyfill.associations.toggles import Switches
 from whyfill.checking import rows as row_tests
 from whyfill.checking.breach import Breach, Test
@@ -54,7 +54,7 @@ def _breaches(plan: Plan, switches: Switches, table: Table) -> Iterator[Breach]:
     for at, column in enumerate(columns):
         yield from check_column(at, column, table, plan.time_order)
     # A relation between columns is tested once, though it is listed in each direction.
-    formulas: dict[Equation, Formula] = {}
+    formulas: dict[Hashable, Formula] = {}
     for formula in sorted(
         exact.formulas, key=lambda f: f.association.target != f.equation.members[0]
     ):

@@ -1,7 +1,8 @@
 """The user's rules.
 
 A rule's text goes through `syntax` (a checked syntax tree) and `binding` (a condition on columns).
-`conditions` and `quantities` evaluate it over intervals, and `rulebook` applies it to a worksheet.
+`conditions` and `quantities` evaluate it over intervals. `rulebook` gathers what the plan applies:
+`clauses` and `requirements` for `require`, and `settings` for `constant` and `leave`.
 """
 
 from whyfill.gaps.rules.rule import (

@@ -17,7 +17,7 @@ from whyfill.columns.labels import Labels
 from whyfill.columns.numbers import Numbers
 from whyfill.columns.table import IGNORED, series_at
 from whyfill.columns.writing import holdable
-from whyfill.gaps.rules.binding import Needs
+from whyfill.gaps.rules.arithmetic import Needs
 from whyfill.gaps.rules.rule import Constant, Rule, RuleError
 from whyfill.gaps.rules.rulebook import Rulebook
 

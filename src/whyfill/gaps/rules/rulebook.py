@@ -9,7 +9,8 @@ import numpy as np
 from whyfill.columns import Schema
 from whyfill.filling import Step, Worksheet
 from whyfill.filling.limits import Constraint
-from whyfill.gaps.rules.binding import Binder, Needs
+from whyfill.gaps.rules.arithmetic import Needs
+from whyfill.gaps.rules.binding import Binder
 from whyfill.gaps.rules.clauses import Clause, clauses_of
 from whyfill.gaps.rules.requirements import Requirements
 from whyfill.gaps.rules.rule import Constant, Require, Rule
