@@ -131,6 +131,11 @@ def test_an_infinite_decimal_does_not_turn_fills_into_floats():
     assert {type(value) for value in fills(with_cells(CENTS, Decimal("Infinity")))} == {Decimal}
 
 
+def test_a_fill_between_just_two_months_is_explained_exactly():
+    frame = pd.DataFrame({"v": pd.PeriodIndex(["2023-01", None, "2023-06"], freq="M")})
+    assert_explained(fit(frame, method="combined").impute(frame), 1, "v")
+
+
 def test_constraints_of_numbers():
     found = constraints(DRIVER)
     expected = [ROWS, DRIVER.min(), DRIVER.max(), DRIVER.mean()]

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 EXAMPLES = int(os.environ.get("WHYFILL_EXAMPLES", "0"))
 quick = settings(
-    max_examples=EXAMPLES or 15,
+    max_examples=EXAMPLES or 20,
     derandomize=not EXAMPLES,
     database=None,
     deadline=None,

@@ -174,7 +174,7 @@ def _with_lattice(grid: Grid, distinct: Floats) -> Grid:
 
 def _calendar_days(distinct: Floats) -> Floats | None:
     """List the valid days around dates that keep to month starts or ends, or to weekdays."""
-    if len(distinct) < 3:
+    if len(distinct) < 2:
         return None
     days = (distinct // DAY).astype("datetime64[D]")
     seen = pd.DatetimeIndex(days)

@@ -50,24 +50,25 @@ class Polynomials:
         far = abs(centre) > (20 if self.degree == 1 else 2) * half
         origin = round(centre, -int(np.floor(np.log10(half)))) if far else 0.0
         name = f"({source.label} {_signed(-origin, 15)})" if origin else source.label
-        shift, scaled = (origin - centre) / half, self.coefficients[:, group].tolist()
         reach, terms = abs(centre - origin) + half, []
-        for power in range(self.degree + 1):
-            parts = (
-                comb(k, power) * c * shift ** (k - power)
-                for k, c in enumerate(scaled)
-                if k >= power
-            )
-            coefficient = sum(parts) / half**power
+        for power, scaled in enumerate(self._about((origin - centre) / half, group)):
+            coefficient = scaled / half**power
             size = abs(coefficient) * reach**power / target.std
             if size > 1e-9:
                 # Enough digits that working the formula by hand gives the fill back.
                 digits = int(np.clip(4 + np.floor(np.log10(size)), 4, 15))
-                terms.append(
-                    _signed(coefficient, digits) + (f" × {name}{POWERS[power]}" if power else "")
-                )
+                factor = f" × {name}{POWERS[power]}" if power else ""
+                terms.append(_signed(coefficient, digits) + factor)
         spelled = " ".join(terms) or "+ 0"
         return f"{target.label} = {'−' if spelled[0] == '−' else ''}{spelled[2:]}"
+
+    def _about(self, point: float, group: int) -> list[float]:
+        """Return a group's coefficients for powers of the scaled x's distance from `point`."""
+        own = self.coefficients[:, group].tolist()
+        return [
+            sum(comb(k, power) * own[k] * point ** (k - power) for k in range(power, len(own)))
+            for power in range(len(own))
+        ]
 
 
 def fit_polynomials(
