@@ -50,7 +50,7 @@ class Lab:
         assert not errors, errors
 
     def visit(self, address=None):
-        address = address or f"lab/workspaces/{uuid.uuid4().hex}"
+        address = f"lab/workspaces/{uuid.uuid4().hex}" if address is None else address
         self.page.goto(f"{self.server.url}{address}?token={self.server.token}")
         self.wait_until_restored()
         return self

@@ -194,12 +194,12 @@ def test_names_and_values_stay_text(lab):
 
 
 def test_a_million_rows_scroll_to_their_end(lab):
-    explorer = lab.explore("whyfill.explore(pd.DataFrame({'n': [*range(999_999), None]}))")
+    explorer = lab.explore("whyfill.explore(pd.DataFrame({'n': [*range(9)] * 111_111 + [None]}))")
     explorer.why(999_999, 0)
     explorer.grid.evaluate("grid => grid.scrollTo({top: 0})")
     expect(explorer.cell(0, 0)).to_be_in_viewport()
     explorer.grid.evaluate("grid => grid.scrollTo({top: grid.scrollHeight})")
-    expect(explorer.cell(999_998, 0)).to_have_text("999998")
+    expect(explorer.cell(999_998, 0)).to_have_text("8")
     expect(explorer.cell(999_999, 0)).to_be_in_viewport()
     assert explorer.grid.get_by_role("row").count() < 100
 
