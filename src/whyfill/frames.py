@@ -46,10 +46,12 @@ def like(original: Any, filled: pd.DataFrame) -> Any:
     """Return `filled`, a copy of ``to_pandas(original)`` with fills in it, in `original`'s kind."""
     if not is_polars(original):
         return filled
+    import polars as pl
+
     return original.with_columns(
         _to_polars(before, filled[before.name])
         for before in original
-        if not (before.dtype.is_nested() or before.dtype.is_object())
+        if not (before.dtype.is_nested() or before.dtype == pl.Object)
     )
 
 
@@ -65,7 +67,7 @@ def exact_dtypes() -> Callable[[Any], Any]:
 
     whole = [f"{sign}Int{bits}" for sign in ("", "U") for bits in (8, 16, 32, 64)]
     exact = {pa.type_for_alias(name.lower()): pd.api.types.pandas_dtype(name) for name in whole}
-    return {**exact, pa.bool_(): pd.BooleanDtype(), pa.date32(): pd.ArrowDtype(pa.date32())}.get
+    return {**exact, pa.bool_(): pd.BooleanDtype()}.get
 
 
 def _from_polars(frame: Any) -> pd.DataFrame:

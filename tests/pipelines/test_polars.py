@@ -76,7 +76,7 @@ def test_schema_and_observed_cells_survive(values, dtype):
         gappy([{"a": 1}, {"a": None}], pl.Struct({"a": pl.Int8})),
         gappy([None], pl.Null),
         gappy([None], pl.Date),
-        gappy([10**30, 1, 2], pl.Int128).drop_nulls(),
+        *([pl.Series("x", [10**30, 1, 2], pl.Int128)] if hasattr(pl, "Int128") else []),
     ],
     ids=lambda series: str(series.dtype),
 )

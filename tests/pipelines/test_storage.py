@@ -10,12 +10,13 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pandas as pd
 import pytest
+from dateutil.tz import gettz
 
 import whyfill
 from tests.pipelines.tables import orders
 from tests.pipelines.write_fixtures import cases
 from whyfill import storage
-from whyfill.storage.cells import read_cell, write_cell
+from whyfill.storage.cells import read_cell, write_cell, write_zone
 
 
 @pytest.fixture
@@ -58,7 +59,7 @@ def test_every_kind_of_column_name_and_index_survives(method, path):
             7: n.astype("float32") / 4,
             ("a", 1): pd.cut(n, 3),
             "zoned": days.tz_localize("Europe/Oslo"),
-            "dateutil": days.tz_localize("dateutil/America/New_York"),
+            "offset": days.tz_localize(dt.timezone(dt.timedelta(hours=-5))),
             "month": (days + pd.to_timedelta(n * 20, "D")).to_period("M"),
             "spelled": days.strftime("%d.%m.%Y"),
             "wait": pd.to_timedelta(n, "h"),
@@ -97,6 +98,11 @@ def test_labels_keep_their_type_and_value(value):
         or (isinstance(value, frozenset) and again == value)
         or str(again) == str(value)
     )
+
+
+@pytest.mark.parametrize("zone", [ZoneInfo("Asia/Tokyo"), gettz("Asia/Tokyo")])
+def test_a_zone_is_stored_by_its_name(zone):
+    assert write_zone(zone) == "Asia/Tokyo"
 
 
 def test_the_file_is_plain_json_that_changes_only_with_the_model(path):

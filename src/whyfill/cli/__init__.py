@@ -38,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _refuse(f"{error.filename}: {error.strerror}." if error.filename else str(error))
     except MemoryError:
         return _refuse("the table does not fit in memory. Split it, or fill it with Dask.")
-    except (ValueError, TypeError, ModuleNotFoundError) as error:
+    except (ValueError, ModuleNotFoundError) as error:
         return _refuse(str(error))
 
 

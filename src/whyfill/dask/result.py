@@ -24,7 +24,7 @@ class LazyResult:
     """What `impute` returns for a Dask frame. Each partition gets the fills it would in pandas."""
 
     def __init__(self, model: Model, ddf: Any) -> None:
-        self.model, self._ddf = model.learned_in_full(keep_rows=True), ddf
+        self.model = model.learned_in_full(keep_rows=True)
         listed = self.model.associations
         if (listed["enabled"] & (listed["kind"] == Kind.TIME)).any():
             raise ValueError(
@@ -32,6 +32,9 @@ class LazyResult:
                 "partition. Use model.disable(kind='TIME'), or fill each series in pandas."
             )
         self._empty = self.model.impute(dd.utils.make_meta(ddf))
+        optimized = ddf.optimize()
+        self._partitions = optimized.to_delayed(optimize_graph=False)
+        self._divisions = optimized.divisions if optimized.known_divisions else None
         # As one node of the graph, the model reaches each worker once and not once per partition.
         self._shared = dask.delayed(self.model, traverse=False)
 
@@ -47,31 +50,27 @@ class LazyResult:
             and isinstance(column.codec, Labels)
             and not set(column.codec.levels) <= set(dtype.categories)
         ]
-        return self._by_partition("data", dd.utils.clear_known_categories(empty, growing, False))
+        empty = dd.utils.clear_known_categories(empty, growing, index=False)
+        return _frame_of(self._each("data"), empty, self._divisions)
 
     @cached_property
     def filled(self) -> Any:
         """Which cells are filled, as a boolean Dask frame."""
-        return self._by_partition("filled", self._empty.filled)
+        return _frame_of(self._each("filled"), self._empty.filled, self._divisions)
 
     @cached_property
     def cells(self) -> Any:
         """A Dask frame with a row per missing cell. `position` counts through all partitions."""
         parts, start, types = [], 0, self._cell_types()
-        for partition in self._ddf.to_delayed():
-            cells = dask.delayed(_of)(partition, self._shared, "cells")
+        for partition, cells in zip(self._partitions, self._each("cells"), strict=True):
             parts.append(dask.delayed(_placed)(cells, start, types))
             start = start + dask.delayed(len)(partition)
-        # Dask would otherwise turn the values, which are of every type, into strings.
-        with dask.config.set({"dataframe.convert-string": False}):
-            return dd.from_delayed(parts, self._empty.cells.astype(types), verify_meta=False)
+        return _frame_of(parts, self._empty.cells.astype(types), None)
 
     @cached_property
     def summary(self) -> pd.DataFrame:
         """A row per column, as in pandas. Reading this fills every partition."""
-        summaries = dask.compute(
-            *(dask.delayed(_of)(p, self._shared, "summary") for p in self._ddf.to_delayed())
-        )
+        summaries = dask.compute(*self._each("summary"))
         counts = sum(summary.drop(columns="why") for summary in summaries)
         reasons = zip(*(summary["why"] for summary in summaries), strict=True)
         return pd.DataFrame(counts).assign(why=list(map(_merged_reasons, reasons)))
@@ -85,7 +84,7 @@ class LazyResult:
     override = explain
 
     def __repr__(self) -> str:
-        return f"<whyfill result over {self._ddf.npartitions:,} partitions, not yet computed>"
+        return f"<whyfill result over {len(self._partitions):,} partitions, not yet computed>"
 
     def _cell_types(self) -> dict[str, type]:
         """Settle the dtypes that in pandas depend on which columns happen to have gaps."""
@@ -101,8 +100,14 @@ class LazyResult:
         ends = float if plain_ends else object
         return {"value": float if plain_values else object, "low": ends, "high": ends}
 
-    def _by_partition(self, part: str, empty: pd.DataFrame) -> Any:
-        return self._ddf.map_partitions(_of, self._shared, part, meta=empty, enforce_metadata=False)
+    def _each(self, part: str) -> list[Any]:
+        return [dask.delayed(_of)(partition, self._shared, part) for partition in self._partitions]
+
+
+def _frame_of(parts: list[Any], empty: pd.DataFrame, divisions: Any) -> Any:
+    # Dask would otherwise turn every column of objects into strings.
+    with dask.config.set({"dataframe.convert-string": False}):
+        return dd.from_delayed(parts, empty, divisions, verify_meta=False)
 
 
 def _of(partition: pd.DataFrame, model: Model, part: str) -> pd.DataFrame:

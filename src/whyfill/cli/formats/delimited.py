@@ -73,7 +73,7 @@ class DelimitedFile:
             columns[at] = columns[at].copy()
             columns[at].iloc[rows[values.index]] = texts.array
             changed[rows[values.index]] = True
-        lines = pd.Series(self.dialect.lines([pa.array(c) for c in columns]), dtype=TEXT)
+        lines = self.dialect.lines(columns)
         if self._empty_rows_are_bare:
             lines = lines.mask(
                 np.all([column.eq("").to_numpy(bool) for column in columns], axis=0), ""
@@ -81,7 +81,7 @@ class DelimitedFile:
         kept = {row: line for row, line in self._uneven.items() if not changed[row]}
         if kept:
             lines.iloc[list(kept)] = list(kept.values())
-        body = self.dialect.joined(pa.chunked_array(pa.array(lines)).combine_chunks())
+        body = self.dialect.joined(lines)
         file.write((self._above + body + self._ending).encode(self.dialect.encoding))
 
 
@@ -89,7 +89,7 @@ def write_delimited(frame: pd.DataFrame, file: BinaryIO, dialect: Dialect, mark:
     """Write any frame as a new file, after the byte order `mark`."""
     names = defused(as_text(frame.columns.to_series()))
     columns = [
-        pa.array(pd.concat([names.iloc[[at]], defused(as_text(frame.iloc[:, at]))]))
+        pd.concat([names.iloc[[at]], defused(as_text(frame.iloc[:, at]))])
         for at in range(frame.shape[1])
     ]
     text = mark + dialect.joined(dialect.lines(columns)) + dialect.newline

@@ -11,10 +11,12 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from whyfill.cli.formats.outline import HEAD_ROWS
+from whyfill.cli.formats.text import TEXT, as_arrow
 
 # In order of preference where two would split the rows equally well.
 DELIMITERS = "\t;|,"
@@ -35,17 +37,17 @@ class Dialect:
         csv.field_size_limit(2**31 - 1)
         return csv.reader(lines, delimiter=self.delimiter, quoting=quoting, strict=strict)
 
-    def lines(self, columns: Sequence[Any]) -> Any:
-        """Join Arrow arrays of text, a column each, into an array of lines."""
-        quoted = [self._quoted(at, column) for at, column in enumerate(columns)]
-        return pc.binary_join_element_wise(*quoted, _text(self.delimiter))
+    def lines(self, columns: Sequence[pd.Series]) -> pd.Series:
+        """Join columns of text into a line for each row."""
+        quoted = [self._quoted(at, as_arrow(c).fill_null("")) for at, c in enumerate(columns)]
+        lines = pc.binary_join_element_wise(*quoted, _text(self.delimiter))
+        return pd.Series(pd.array(lines, dtype=TEXT))
 
-    def joined(self, lines: Any) -> str:
-        whole = pa.LargeListArray.from_arrays([0, len(lines)], lines)
+    def joined(self, lines: pd.Series) -> str:
+        whole = pa.LargeListArray.from_arrays([0, len(lines)], as_arrow(lines))
         return str(pc.binary_join(whole, _text(self.newline))[0].as_py())
 
     def _quoted(self, at: int, cells: Any) -> Any:
-        cells = pc.fill_null(pa.chunked_array(cells).combine_chunks().cast(pa.large_string()), "")
         if at in self.bare:
             needed = pc.invert(pc.is_in(cells, pa.array(self.bare[at], pa.large_string())))
         else:

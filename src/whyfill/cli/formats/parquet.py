@@ -23,7 +23,7 @@ class ParquetFile:
                 self._table = pq.ParquetFile(file).read()
             except (pa.ArrowException, OSError) as error:
                 raise ValueError(f"it is damaged, or is not Parquet ({error})") from error
-        self.cells = self._table.to_pandas(types_mapper=exact_dtypes())
+        self.cells = self._table.to_pandas(types_mapper=exact_dtypes(), date_as_object=False)
         self.notes: list[str] = []
 
     def write(self, file: BinaryIO, fills: Mapping[Any, pd.Series]) -> None:

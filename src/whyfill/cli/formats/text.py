@@ -26,6 +26,12 @@ def as_text(values: pd.Series) -> pd.Series:
     return values.astype(TEXT)
 
 
+def as_arrow(texts: pd.Series) -> Any:
+    """Return a column of text as one Arrow array, however pandas has it in chunks."""
+    array = pa.array(texts, from_pandas=True).cast(pa.large_string())
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+
+
 def defused(texts: pd.Series) -> pd.Series:
     """Put an apostrophe before any text that a spreadsheet would open as a formula."""
     risky = matching(texts, FORMULA_START)
@@ -35,7 +41,7 @@ def defused(texts: pd.Series) -> pd.Series:
 
 def matching(texts: pd.Series, pattern: str) -> Bools:
     """Search with Arrow: for some patterns pandas would loop over the cells in Python."""
-    found = pc.match_substring_regex(pa.array(texts, pa.large_string()), pattern)
+    found = pc.match_substring_regex(as_arrow(texts), pattern)
     return np.array(found.fill_null(False), dtype=bool)
 
 
