@@ -65,12 +65,10 @@ def _breaches(plan: Plan, switches: Switches, table: Table) -> Iterator[Breach]:
     for lookup in exact.lookups:
         if switches.is_on(lookup.association):
             yield row_tests.check_lookup(lookup, columns, table)
-    for order in exact.date_orders:
-        if order.later and switches.is_on(order.association):
-            yield row_tests.check_date_order(order, columns, table)
-    for bound in plan.number_orders:
-        if not bound.above and switches.is_on(bound.association):
-            yield row_tests.check_number_order(bound, columns, table)
+    orders = [order.association for order in exact.date_orders if order.later]
+    orders += [order.association for order in plan.number_orders if not order.above]
+    for association in filter(switches.is_on, orders):
+        yield row_tests.check_order(association, columns, table)
     for exclusion in exact.exclusions:
         association = exclusion.association
         if association.sources[0] < association.target and switches.is_on(association):

@@ -8,11 +8,9 @@ import numpy as np
 
 from whyfill.arrays import Bools, Floats, Ints
 from whyfill.associations import Association
-from whyfill.associations.date_order import DateOrder
 from whyfill.associations.exclusion import Exclusion
 from whyfill.associations.formula import Formula
 from whyfill.associations.lookup import Lookup
-from whyfill.associations.number_order import NumberOrder
 from whyfill.checking.breach import Breach, Test, spelled
 from whyfill.columns import Column, Table
 from whyfill.gaps.not_applicable import Gate
@@ -89,40 +87,20 @@ def _against(
     return Breach(test, at, rows, reasons, size, expected, association.id)
 
 
-def check_date_order(order: DateOrder, columns: Sequence[Column], table: Table) -> Breach:
-    association = order.association
+def check_order(association: Association, columns: Sequence[Column], table: Table) -> Breach:
+    """A date must not precede its source, and a number must not exceed it."""
     source, target = association.sources[0], association.target
-    early = table.values[source] - table.values[target]
-    rows = np.flatnonzero(early > 0)
-    reasons = spelled(
-        lambda date: (
-            f"expected {columns[source].show(date)} or later, since {association.description}"
-        ),
-        table.values[source, rows],
-    )
-    size = early[rows] / (columns[target].std or 1.0)
-    return Breach(Test.ORDER, target, rows, reasons, size, association=association.id)
-
-
-def check_number_order(order: NumberOrder, columns: Sequence[Column], table: Table) -> Breach:
-    association = order.association
-    source, target = association.sources[0], association.target
-    excess = table.values[target] - table.values[source]
+    sign, bound = (-1, "{} or later") if columns[target].is_date else (1, "at most {}")
+    excess = sign * (table.values[target] - table.values[source])
     rows = np.flatnonzero(excess > 0)
     reasons = spelled(
-        lambda most: (
-            f"expected at most {columns[source].show(most)}, since {association.description}"
+        lambda v: (
+            f"expected {bound.format(columns[source].show(v))}, since {association.description}"
         ),
         table.values[source, rows],
     )
-    return Breach(
-        Test.ORDER,
-        target,
-        rows,
-        reasons,
-        excess[rows] / columns[target].std,
-        association=association.id,
-    )
+    size = excess[rows] / (columns[target].std or 1.0)
+    return Breach(Test.ORDER, target, rows, reasons, size, association=association.id)
 
 
 def check_exclusion(exclusion: Exclusion, columns: Sequence[Column], table: Table) -> Breach:
