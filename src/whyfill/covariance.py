@@ -13,6 +13,10 @@ import numpy as np
 
 from whyfill.arrays import Bools, Floats, Ints, inverse, inverse_root
 
+# A very wide table gets fewer rounds, to keep to about this many multiplications.
+MOST_WORK = 10**10
+FEWEST_ROUNDS = 4
+
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
@@ -46,6 +50,8 @@ def estimate_covariance(
     if not gaps:
         return Estimate(mean, covariance)
 
+    work = len(ridge) ** 2 * (count + 3 * len(ridge))
+    rounds = min(rounds, max(FEWEST_ROUNDS, MOST_WORK // work))
     most = max(len(rows) * (block.stop - block.start) for block, rows in gaps)
     noise = rng.standard_normal(4 * most + 4096, dtype=np.float32)
     ones = np.full(count, 1 / count, dtype=np.float32)

@@ -140,8 +140,9 @@ def _holds(equation: Equation, values: Floats, units: Floats, result: Column) ->
         (~holding[rows]).sum() > (1 - LEAST_HOLDING) * rows.sum() for rows in (judged, telling)
     ):
         return False
-    # Two codes that often coincide would pass so far: most values of the result must hold.
+    # Any two points lie on a line, and codes often coincide: ask for more values, most holding.
     which = np.unique(values[0, judged], return_inverse=True)[1]
-    return bool(
-        (np.bincount(which, holding[judged]) > np.bincount(which) / 2).mean() > LEAST_VALUES_HOLDING
-    )
+    held = np.bincount(which, holding[judged]) > np.bincount(which) / 2
+    varied = len(np.unique(values[:, judged][:, :200], axis=1).T) > len(values)
+    plain = set(np.abs(equation.weights)) == {1.0}
+    return bool(held.mean() > LEAST_VALUES_HOLDING and (varied or plain))

@@ -15,6 +15,7 @@ SHIFTS = (0.0, 1.0)
 # Before its rows are tested, a pair must agree at these percentiles, to a share of a deviation.
 SCREENED_PERCENTILES = [15, 50, 84]
 MOST_APART = 0.5
+SCREENED_ROWS, MOST_SCREENED_MISSES = 32, 2
 FEWEST_VALUES = 8
 LEAST_HOLDING = 0.98
 
@@ -55,12 +56,16 @@ def find_logarithms(
         return
     marks = np.array([columns[at].percentiles for at in pool])[:, SCREENED_PERCENTILES]
     slack = MOST_APART * np.array([columns[at].std for at in pool])[:, None]
+    first = sample[pool, :SCREENED_ROWS]
     for shift in SHIFTS:
         with np.errstate(all="ignore"):
-            logs = np.log(marks + shift)
+            logs, first_logs = np.log(marks + shift), np.log(np.maximum(first + shift, 1e-300))
         for function, base in BASES.items():
             close = np.abs(marks[:, None] - logs / np.log(base)).max(axis=2) < slack
-            for logged, number in np.argwhere(close).tolist():
+            pairs = np.argwhere(close)
+            misses = np.abs(first[pairs[:, 0]] - first_logs[pairs[:, 1]] / np.log(base))
+            few = (misses > slack[pairs[:, 0]] / 4).sum(axis=1) <= MOST_SCREENED_MISSES
+            for logged, number in pairs[few].tolist():
                 found = Logarithm((pool[logged], pool[number]), function, shift)
                 if logged != number and _holds(found, columns, sample):
                     yield found

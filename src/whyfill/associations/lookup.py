@@ -17,6 +17,7 @@ MOST_VIOLATED = 0.01
 SCREENED_ROWS = 20_000
 SCREENED_PAIRS = 128
 MOST_PER_TARGET = 6
+NEARBY_KEYS = np.arange(-24, 24)
 MOST_NEIGHBOURS_AGREEING = 0.75
 
 
@@ -33,6 +34,14 @@ class Lookup:
         """Return the target for each key, or NaN for one that was never seen with it."""
         at = np.minimum(np.searchsorted(self.keys, inputs[0]), len(self.keys) - 1)
         return np.where(self.keys[at] == inputs[0], self.gives[at], np.nan)
+
+    def keys_near(self, guesses: Floats, given: Floats) -> Floats:
+        """Return [row, candidate] keys around each guess, first among those that give `given`."""
+        order = np.lexsort((self.keys, self.gives))
+        # Complex numbers sort by their real part, then by their imaginary one.
+        pairs = self.gives[order] + 1j * self.keys[order]
+        at = np.searchsorted(pairs, np.nan_to_num(given) + 1j * guesses)[:, None] + NEARBY_KEYS
+        return self.keys[order.take(at, mode="clip")]
 
 
 def find_lookups(columns: Sequence[Column], values: Floats, shuffled: Ints) -> list[Lookup]:

@@ -46,9 +46,9 @@ def collect(sheets: Iterable[Worksheet]) -> Fills:
     reasons: dict[str, int] = {}
     parts: dict[int, list[ColumnFills]] = {}
     for sheet in sheets:
-        renumbered = np.array(
-            [reasons.setdefault(text, len(reasons)) for text in sheet.reasons], np.int32
-        )
+        for text in sorted(sheet.reasons):
+            reasons.setdefault(text, len(reasons))
+        renumbered = np.array([reasons[text] for text in sheet.reasons], np.int32)
         for at in np.flatnonzero(sheet.missing.any(axis=1)).tolist():
             gaps = np.flatnonzero(sheet.missing[at])
             values = sheet.values[at, gaps]
@@ -62,6 +62,7 @@ def collect(sheets: Iterable[Worksheet]) -> Fills:
                 sheet.probability[at, gaps],
             )
             parts.setdefault(at, []).append(part)
+        del sheet
     return Fills({at: _joined(parts.pop(at)) for at in sorted(parts)}, tuple(reasons))
 
 

@@ -25,6 +25,7 @@ class Limit:
         low, high: Inclusive bounds for each row; NaN is no bound.
         allows: Takes positions among those rows and [row, candidate] values, and tests them.
         candidates: Values worth trying, beyond the column's levels and those near the fill.
+        nearest: Takes positions and their fills, and gives [row, candidate] values worth trying.
         binding: A user's rule. If it cannot hold, the cell is left; other limits just give way.
     """
 
@@ -34,6 +35,7 @@ class Limit:
     high: Floats | None = None
     allows: Callable[[Ints, Floats], Bools] | None = None
     candidates: Floats | None = None
+    nearest: Callable[[Ints, Floats], Floats] | None = None
     binding: bool = False
 
     def admits(self, which: Ints, values: Floats) -> Bools:
@@ -149,4 +151,6 @@ def _near(column: Column, current: Floats, which: Ints, limits: Sequence[Limit])
         low, high = np.where(above <= below, [above, below], [low, high])
         found.append(grid.snap_within(current, low, high))
     stride = grid.step or 10.0**-grid.decimals
-    return np.column_stack([*found, grid.nearest(found[-1][:, None] + stride * NEARBY_STEPS)])
+    steps = grid.nearest(found[-1][:, None] + stride * NEARBY_STEPS)
+    offered = [limit.nearest(which, found[-1]) for limit in limits if limit.nearest]
+    return np.column_stack([*found, steps, *offered])

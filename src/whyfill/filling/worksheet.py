@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any
@@ -17,6 +18,9 @@ from whyfill.filling.notes import Note
 
 # One reason for all the rows, or a list of reasons and each row's position in it.
 Reason = str | tuple[Sequence[str], Ints]
+
+# Columns may be guessed on several threads at once.
+_numbering = threading.Lock()
 
 
 class Step(IntEnum):
@@ -70,7 +74,7 @@ class Worksheet:
         self.step = self.missing.astype(np.int8)
         self.reasons: dict[str, int] = {}
         self.reason = np.zeros(self.values.shape, dtype=np.int32)
-        self.low, self.high, self.probability = np.empty((3, *self.values.shape))
+        self.low, self.high, self.probability = (np.empty(self.values.shape) for _ in range(3))
         self.odds: dict[int, tuple[Ints, Floats]] = {}
         self._notes = {at: Note() for at in range(len(columns))} if explain else None
         everything = range(len(columns))
@@ -78,6 +82,7 @@ class Worksheet:
         watched = everything if explain else frozenset().union(*map(switches.blocked, gappy))
         self._watched = np.array(sorted(watched), dtype=np.intp)
         self._origins: dict[tuple[int, bool], Bools] = {}
+        self._swayed: dict[int, set[int]] = {}
         self.guessing = False
 
     def open_rows(self, target: int) -> Ints:
@@ -109,9 +114,17 @@ class Worksheet:
                 return np.full(len(rows), np.nan)
             if blocked:
                 tainted = origins[:, np.isin(self._watched, list(blocked))].any(axis=1)
+                if self._notes is not None and tainted.any():
+                    self._sway(target, set(self._watched[origins[0]].tolist()) - blocked)
                 values[tainted], origins[tainted] = np.nan, False
+            if source in self._swayed:
+                self._sway(target, self._swayed[source] - blocked)
             self._origins_of(target, self.guessing)[rows] |= origins
         return values
+
+    def _sway(self, target: int, columns: set[int]) -> None:
+        """Note columns that had a say in whether a fill rests on a disabled one, and so is hidden."""
+        self._swayed.setdefault(target, set()).update(columns)
 
     def consult(
         self, association: Association, rows: Ints, *, guesses: bool = False
@@ -153,13 +166,15 @@ class Worksheet:
     def sources_of(self, target: int) -> list[int]:
         """Return the explained row's observed columns that `target` depends on."""
         origins = self._origins_of(target, False)[0] | self._origins_of(target, True)[0]
-        return [int(at) for at in self._watched[origins]]
+        return sorted({*self._watched[origins].tolist(), *self._swayed.get(target, ())})
 
     def _origins_of(self, column: int, guessed: bool) -> Bools:
         """[row, watched column]: whether that column's observed value went into this cell."""
         if (column, guessed) not in self._origins:
             observed = ~self.missing[column] & (column not in self.table.absent and not guessed)
-            self._origins[column, guessed] = observed[:, None] & (self._watched == column)
+            self._origins.setdefault(
+                (column, guessed), observed[:, None] & (self._watched == column)
+            )
         return self._origins[column, guessed]
 
     def write(
@@ -181,7 +196,8 @@ class Worksheet:
         self.low[target, rows], self.high[target, rows] = low, high
         self.probability[target, rows] = probability
         texts, which = ([reason], 0) if isinstance(reason, str) else reason
-        codes = np.array([self.reasons.setdefault(text, len(self.reasons)) for text in texts])
+        with _numbering:
+            codes = np.array([self.reasons.setdefault(text, len(self.reasons)) for text in texts])
         self.reason[target, rows] = codes[which]
 
     def leave(

@@ -131,8 +131,11 @@ class KeyFitsLookup:
                 gives = self.lookup.solve([values[:1] if alike else values])
                 return np.asarray((gives == given[which, None]) | np.isnan(given[which, None]))
 
+            def nearest(which: Ints, fills: Floats, given: Floats = given) -> Floats:
+                return self.lookup.keys_near(fills, given[which])
+
             description = f"agreeing with “{association.description}”"
-            yield Limit(description, association.id, allows=allows, candidates=self.lookup.keys)
+            yield Limit(description, association.id, allows=allows, nearest=nearest)
 
 
 @dataclass(frozen=True)

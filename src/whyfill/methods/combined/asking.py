@@ -16,7 +16,7 @@ from whyfill.methods.combined.query import Guess, Query
 from whyfill.methods.combined.readings import read_around
 from whyfill.methods.combined.routes import Route
 
-BATCH_ROWS = 4096
+BATCH_ROWS = 3000
 
 
 def toggled(route: Route, query: Query, switches: Switches) -> Query:
@@ -88,8 +88,6 @@ def answer(route: Route, query: Query) -> Guess:
         return Guess(np.full(count, column.median), column.grid.low, column.grid.high)
     predictor, context = route.predictor, route.context
     parts = [predictor.guess(context, batch) for batch in batches(query)]
-    if context.similar:
-        context.similar.index.release()
     if len(parts) == 1:
         return parts[0]
 

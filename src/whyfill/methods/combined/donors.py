@@ -14,6 +14,9 @@ from whyfill.methods.combined.features import Features
 
 # Completing starts under a heavy ridge: two collinear gaps in one row would hold each other still.
 SOFTENINGS = (0.3, 0.05, 0.01, 0.0, 0.0)
+COPIED_BELOW = 3
+# So few that their donors stay in the processor's cache.
+GATHERED_ROWS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,3 +57,55 @@ def complete_donors(donors: Donors, features: Features, estimate: Estimate) -> C
     softened = [estimate.covariance + softening * variances for softening in SOFTENINGS]
     doubt = complete(matrix, present, features.edges, softened)
     return Completed(matrix, np.ascontiguousarray(np.isnan(donors.values).T), doubt)
+
+
+class SourceFeatures:
+    """The part of the completed features that one target's sources make up.
+
+    It reads the shared matrix in place, unless the part is so narrow that a copy pays.
+    """
+
+    def __init__(self, everything: Floats, span: Ints) -> None:
+        self._everything, self._span = everything, span
+        self._copy: Floats | None = None
+
+    def release(self) -> None:
+        self._copy = None
+
+    def _held(self) -> tuple[Floats, Ints]:
+        """Return a [donor, feature] matrix, and where the sources' features are in it."""
+        if self._everything.shape[1] <= COPIED_BELOW * len(self._span):
+            return self._everything, self._span
+        if (copy := self._copy) is None:
+            copy = self._copy = self._everything.take(self._span, axis=1)
+        return copy, np.arange(len(self._span))
+
+    def _widened(self, coefficients: Floats) -> tuple[Floats, Floats]:
+        matrix, span = self._held()
+        wide = np.zeros((*coefficients.shape[:-1], matrix.shape[1]), dtype=np.float32)
+        wide[..., span] = coefficients
+        return matrix, wide
+
+    def some(self, rows: Ints, features: Ints) -> Floats:
+        """Return [feature, row]."""
+        matrix, span = self._held()
+        return matrix.take(rows, axis=0).T[span[features]]
+
+    def one(self, rows: Ints, feature: int) -> Floats:
+        matrix, span = self._held()
+        return matrix.take(rows * matrix.shape[1] + span[feature])
+
+    def along(self, directions: Floats, rows: Ints) -> Floats:
+        """Return [direction, row] for [direction, feature] directions."""
+        matrix, wide = self._widened(directions)
+        return np.asarray((matrix[: rows[-1] + 1] @ wide.T).take(rows, axis=0).T)
+
+    def fitted(self, rows: Ints, coefficients: Floats) -> Floats:
+        """Apply [row, response, feature] coefficients to each row's own [row, donor] `rows`."""
+        matrix, wide = self._widened(coefficients)
+        fitted = np.empty((*wide.shape[:2], rows.shape[1], 1), dtype=np.float32)
+        for start in range(0, len(rows), GATHERED_ROWS):
+            part = slice(start, start + GATHERED_ROWS)
+            gathered = matrix.take(rows[part], axis=0, mode="clip")
+            np.matmul(gathered[:, None], wide[part, :, :, None], out=fitted[part])
+        return fitted[..., 0].transpose(0, 2, 1)

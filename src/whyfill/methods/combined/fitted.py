@@ -25,12 +25,17 @@ from whyfill.methods.combined.query import Context, Query
 from whyfill.methods.combined.rehearsal import rehearse
 from whyfill.methods.combined.selection import Selector
 from whyfill.methods.combined.similar import FEWEST_DONORS, SimilarRows
+from whyfill.threads import MOST_THREADS
 
 COVARIANCE_ROWS = 6000
+# With as many columns as rows, this share of each variance is added to it.
+CROWDED_RIDGE = 0.2
 ROUNDS = 16
 # A small table's rows are repeated up to this many cells, to even out the draws for their gaps.
 COPIED_CELLS = 40_000
 MOST_COPIES = 6
+# What a search for similar rows builds up is kept for this many targets.
+KEPT_SEARCHES = MOST_THREADS + 1
 MOST_DONORS = 40_000
 MOST_DONOR_CELLS = 2_000_000
 FEWEST_ROWS_IN_STORED_MEAN = 3
@@ -121,6 +126,12 @@ class Fitted:
             self._contexts[target] = Context(
                 target, self.columns, self.features, additive, similar, values
             )
+        if target not in self._recent:
+            self._recent.append(target)
+            for earlier in self._recent[:-KEPT_SEARCHES]:
+                if similar := self._contexts[earlier].similar:
+                    similar.release()
+            del self._recent[:-KEPT_SEARCHES]
         return self._contexts[target]
 
     def _additive(self, target: int, sources: tuple[int, ...], span: Ints) -> Additive:
@@ -149,6 +160,10 @@ class Fitted:
     @cached_property
     def _contexts(self) -> dict[int, Context]:
         return {}
+
+    @cached_property
+    def _recent(self) -> list[int]:
+        return []
 
     @cached_property
     def _selector(self) -> Selector:
@@ -215,7 +230,9 @@ def covariance_of(
         return Estimate(np.empty(0), np.empty((0, 0))), shared
     matrix, present = features.encode(columns, sample[columns], np.float32)
     features.hold_out(matrix, columns, sample)
-    ridge = features.ridge / len(matrix)
+    crowding = min(1.0, len(columns) / len(matrix))
+    variances = np.einsum("nf,nf->f", matrix, matrix) / len(matrix)
+    ridge = features.ridge / len(matrix) + CROWDED_RIDGE * crowding**2 * variances
     copies = min(MOST_COPIES, max(1, COPIED_CELLS // matrix.size))
     matrix, present = np.tile(matrix, (copies, 1)), np.tile(present, copies)
     return estimate_covariance(matrix, present, features.edges, ridge, rng, rounds=rounds), shared

@@ -57,7 +57,7 @@ def gather(context: Context, scoring: LevelScores | None, query: Query) -> Label
     neighbours = None
     if similar:
         own = query.held_out.own if query.held_out else None
-        neighbours = similar.find(plain, present, similar.route_right @ solved.T, None, own)
+        neighbours = similar.find(plain, present, None, own)
     return LabelEvidence(centred, present, scores, neighbours)
 
 

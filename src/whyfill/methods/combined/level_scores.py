@@ -48,6 +48,6 @@ def fit_level_scores(context: Context) -> LevelScores | None:
         return None
     rows = context.similar.rows[:AVERAGED_DONORS]
     has_level = context.donor_values[context.target, rows] == np.arange(column.level_count)[:, None]
-    share, features = has_level.mean(axis=1), context.similar.features(rows)
-    sums = has_level.astype(np.float32) @ (features - features.mean(axis=0))
-    return LevelScores(share, sums.T.astype(float) / len(rows))
+    features = context.similar.features.some(rows, np.arange(len(additive.owner)))
+    sums = (features - features.mean(axis=1, keepdims=True)) @ has_level.T.astype(np.float32)
+    return LevelScores(has_level.mean(axis=1), sums.astype(float) / len(rows))

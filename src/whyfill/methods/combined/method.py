@@ -25,8 +25,10 @@ from whyfill.methods.combined.fitted import Fitted, learn
 from whyfill.methods.combined.query import Guess, Query
 from whyfill.methods.combined.routes import Route, routes_to
 from whyfill.methods.combined.telling import tell
+from whyfill.threads import for_each
 
 NAMED_SOURCES = 4
+FEWEST_ROWS_FOR_THREADS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,9 +89,13 @@ class Combined:
         self, sheet: Worksheet, answer: Callable[[Route, Query], Guess], *, guesses: bool
     ) -> None:
         targets = [at for at in self.order(sheet.switches) if len(sheet.open_rows(at))]
-        for target in progress.track(targets, "Filling columns"):
+
+        def fill_column(target: int) -> None:
             for route in routes_to(self.fitted, target):
                 _fill_by(route, sheet, answer, guesses=guesses)
+
+        at_once = not guesses and len(sheet.rows) >= FEWEST_ROWS_FOR_THREADS
+        for_each(fill_column, targets, "Filling columns", at_once=at_once)
 
     @cached_property
     def _answers(self) -> dict[tuple[int, int, int], tuple[bytes, Guess]]:

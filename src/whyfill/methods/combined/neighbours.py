@@ -67,9 +67,7 @@ class DonorIndex:
         self._kept_terms: dict[int, Floats] = {}
 
     def release(self) -> None:
-        """Let go of what a search of many leaves has built up."""
-        if self._medians:
-            self._kept_terms = {}
+        self._kept_terms = {}
 
     def _terms(self, leaf: int) -> Floats:
         """Return [donor, term]: coordinates, their squares by source, and a one."""

@@ -61,28 +61,22 @@ def gather(
     additive, similar = context.additive, context.similar if query.similar else None
     plain, present = context.centred(query.values)
     centred = context.centred_as_new(query, plain, present)
-    count = len(additive.variance)
-    right = np.vstack([additive.cross.T, *([similar.route_right] if similar else [])])
-    if query.held_out is None:
-        patterns, which = distinct_patterns(present)
-        solved = additive.solve(patterns, np.broadcast_to(right, (len(patterns), *right.shape)))[
-            which
-        ]
+    if query.held_out:
+        right = np.empty((len(centred), len(additive.variance) + 1, centred.shape[1]))
+        right[:, :-1], right[:, -1] = additive.cross.T, centred
+        both = additive.solve(present, right)
+        solved, pull, which = both[:, :-1], both[:, -1], np.arange(len(centred))
     else:
-        every = np.broadcast_to(right, (len(centred), *right.shape))
-        solved = additive.solve(present, np.concatenate([every, centred[:, None]], axis=1))
-    coefficients = solved[:, :count]
-    expected = np.einsum("nvf,nf->nv", solved, centred)
-    estimates = additive.response_mean + expected[:, :count]
-    unexplained = np.maximum(
-        additive.variance - np.einsum("nrf,fr->nr", coefficients, additive.cross), 1e-9
-    )
-    if query.held_out is not None:
-        leverage = context.leverage(centred, solved[:, -1])[:, None]
-        misses = (responses(context, query.held_out.values[context.target]) - estimates) / (
-            1 - leverage
-        )
-        coefficients = coefficients - misses[:, :, None] * solved[:, -1:] / additive.rows
+        patterns, which = distinct_patterns(present)
+        solved = additive.solve(patterns, additive.cross.T[None].repeat(len(patterns), axis=0))
+    unexplained = additive.variance - np.einsum("nrf,fr->nr", solved, additive.cross)
+    coefficients, unexplained = solved[which], np.maximum(unexplained, 1e-9)[which]
+    estimates = additive.response_mean + np.einsum("nrf,nf->nr", coefficients, centred)
+    if query.held_out:
+        leverage = context.leverage(centred, pull)[:, None]
+        observed = responses(context, query.held_out.values[context.target])
+        misses = (observed - estimates) / (1 - leverage)
+        coefficients = coefficients - (misses / additive.rows)[:, :, None] * pull[:, None]
         estimates = estimates - leverage * misses
 
     effects = np.zeros((len(slopes), *estimates.shape))
@@ -96,9 +90,7 @@ def gather(
     neighbours = None
     if similar:
         own = query.held_out.own if query.held_out else None
-        neighbours = similar.find(
-            plain, present, expected[:, count : len(right)].T, solved[:, 0], own
-        )
+        neighbours = similar.find(plain, present, similar.weights(solved[:, 0])[which], own)
     estimates = estimates + effects.sum(axis=0)
     return NumberEvidence(
         centred, present, coefficients, effects, applies, estimates, unexplained, neighbours
@@ -119,11 +111,11 @@ def from_similar(
     assert similar is not None and neighbours is not None
     donors = similar.rows.take(neighbours.donors)
     values = context.donor_values[context.target].take(donors)
-    fitted = similar.fitted(donors, evidence.coefficients)
+    fitted = similar.features.fitted(donors, evidence.coefficients)
     misses = responses(context, values) - additive.response_mean - fitted
     for slope, applies in zip(slopes, evidence.slope_applies, strict=True):
         groups = context.donor_values[additive.sources[slope.group]].take(donors.ravel())
-        line = similar.feature(donors.ravel(), additive.starts[slope.number])
+        line = similar.features.one(donors.ravel(), additive.starts[slope.number])
         effects = slope_effect(context, slope, groups, line)
         misses -= effects.reshape(misses.shape) * applies[:, None, None]
     weights = weightings(neighbours, soft)

@@ -78,14 +78,14 @@ def _fit_slopes(
                 (place, column.level_count, column.level_codes(context.donor_values[source, rows]))
             )
         if not column.is_label and column.level_count != 2 and len(numbers) < slopes.NUMBERS:
-            line = similar.feature(rows, additive.starts[place])
+            line = similar.features.one(rows, additive.starts[place])
             numbers.append(
                 (place, np.where(np.isnan(context.donor_values[source, rows]), np.nan, line))
             )
     if not groups or not numbers:
         return (), 0.0
     observed = number_evidence.responses(context, context.donor_values[context.target, rows])
-    fitted = similar.fitted(rows[None], additive.coefficients.T[None])[0]
+    fitted = similar.features.along(additive.coefficients.T, rows).T
     found, owed = slopes.fit_slopes(groups, numbers, observed - additive.response_mean - fitted)
     return tuple(found), owed[:, :rehearsed]
 

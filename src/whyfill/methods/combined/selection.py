@@ -3,21 +3,51 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
-from whyfill.arrays import Bools, Floats, Ints
+from whyfill.arrays import Bools, Floats, Ints, inverse_root
 
 MOST_SOURCES = 16
 # Past that, sources are still added while each explains this many times what chance would.
 CLEAR_GAIN = 4.0
 MOST_CLEAR_SOURCES = 64
-COST_PER_DEGREE = 0.5
+COST_PER_DEGREE = 0.35
+CROWDED_COST = 0.4
 # Unless one source beats chance by this many deviations, or all do together, none is taken.
 ONE_STANDS_OUT, ALL_STAND_OUT = 3.5, 1.5
 # Each source is taken to be absent at least this often, so that it has stand-ins.
 LEAST_ABSENCE = 0.05
+# In a wider table, only this many columns compete: those that explain most on their own.
+MOST_CANDIDATES = 128
 NARROW = 6
+
+
+@dataclass(eq=False)
+class _Candidates:
+    """Columns whose blocks are padded to one width by an idle feature, and solved together.
+
+    `features` is [column, slot], and `variances` [column, slot, slot] what is left of each block.
+    """
+
+    columns: Ints
+    features: Ints
+    variances: Floats
+    degrees: Floats
+
+    def part(self, kept: Bools) -> _Candidates:
+        return _Candidates(
+            self.columns[kept], self.features[kept], self.variances[kept], self.degrees[kept]
+        )
+
+    def gains(self, cross: Floats) -> Floats:
+        shared = cross.take(self.features, axis=0)
+        if self.features.shape[1] == 1:
+            solved = shared / self.variances
+        else:
+            solved = np.linalg.solve(self.variances, shared)
+        return np.asarray(np.einsum("cfr,cfr->c", shared, solved))
 
 
 class Selector:
@@ -32,74 +62,92 @@ class Selector:
     ) -> None:
         """`shared_rows` is [column, column]: how many fitted rows have both."""
         size = len(covariance)
-        self._spans, self._shared = spans, shared_rows
-        # One idle feature pads narrow blocks to a common width, so they are solved together.
+        self._shared = shared_rows
         self._covariance = np.zeros((size + 1, size + 1))
         self._covariance[:size, :size] = covariance
-        narrow = [at for at, span in spans.items() if len(span) <= NARROW]
-        groups = ([narrow] if narrow else []) + [[at] for at in spans if at not in narrow]
-        self._columns = np.array([at for group in groups for at in group])
-        self._places = [(g, slot) for g, group in enumerate(groups) for slot in range(len(group))]
-        self._indexes, self._variances, self._ridges = [], [], []
-        rows = shared_rows.max(initial=1)
-        for group in groups:
+        by_width: dict[int, list[int]] = {}
+        for at, span in spans.items():
+            by_width.setdefault((max(len(span), 1) - 1) // NARROW, []).append(at)
+        self._groups = []
+        for group in by_width.values():
             width = max(len(spans[at]) for at in group)
-            index = np.full((len(group), width), size)
+            features = np.full((len(group), width), size)
             for slot, at in enumerate(group):
-                index[slot, : len(spans[at])] = spans[at]
-            absence = np.clip(1 - shared_rows[group, group] / rows, LEAST_ABSENCE, 0.9)
-            variances = self._covariance[index[:, :, None], index[:, None, :]]
+                features[slot, : len(spans[at])] = spans[at]
+            absence = 1 - shared_rows[group, group] / shared_rows.max(initial=1)
+            absence = np.clip(absence, LEAST_ABSENCE, 0.9)
+            variances = self._covariance[features[:, :, None], features[:, None, :]]
             variances *= 1 + (0.5 * absence / (1 - absence))[:, None, None]
-            self._indexes.append(index)
-            self._variances.append(variances + np.eye(width) * (index == size)[:, :, None])
-            self._ridges.append(np.append(ridge, 1.0)[index])
+            variances += np.eye(width) * (features == size)[:, :, None]
+            precisions = np.linalg.inv(variances).diagonal(axis1=1, axis2=2)
+            degrees = (1 - np.append(ridge, 1.0)[features] * precisions).sum(axis=1)
+            self._groups.append(_Candidates(np.array(group), features, variances, degrees))
 
     def select(self, target: int, response: Ints, excluded: Collection[int]) -> list[int]:
         """Return sources for the `response` features, in the order in which they were added."""
-        cross = self._covariance[:, response].copy()
-        variances = [variance.copy() for variance in self._variances]
-        rows = self._shared[target, self._columns]
-        closed = np.isin(self._columns, [target, *excluded]) | (rows < 3)
-        rows = np.maximum(rows, 1)
-        basis = np.empty((0, len(cross)))
-        remaining = float(np.trace(cross[response]))
+        groups = self._screened(target, response, excluded)
+        if not groups:
+            return []
+        columns = np.concatenate([group.columns for group in groups])
+        chance = np.concatenate([group.degrees for group in groups]) / self._shared[target, columns]
+        places = [(group, slot) for group in groups for slot in range(len(group.columns))]
+        # From here on, features are numbered among those in play, with the response first.
+        in_play = np.concatenate([response, *(group.features.ravel() for group in groups)])
+        start = len(response)
+        for group in groups:
+            numbers = np.arange(start, start + group.features.size)
+            group.features, start = numbers.reshape(group.features.shape), start + len(numbers)
+        cross = self._covariance.take(response, axis=0).take(in_play, axis=1).T.copy()
+        basis = np.empty((0, len(in_play)))
+        remaining = float(cross[: len(response)].trace())
+        # The best of many candidates on few rows looks good by luck alone.
+        crowding = min(1.0, len(self._shared) / self._shared[target, target])
+        least_cost = COST_PER_DEGREE + CROWDED_COST * np.log(len(self._shared)) * crowding
         chosen: list[int] = []
-        while len(chosen) < MOST_CLEAR_SOURCES and not closed.all():
-            gains, degrees = [], []
-            for index, variance, ridge in zip(self._indexes, variances, self._ridges, strict=True):
-                inverse, shared = np.linalg.inv(variance), cross[index]
-                gains.append((shared * (inverse @ shared)).sum(axis=(1, 2)))
-                degrees.append((1 - ridge * inverse.diagonal(axis1=1, axis2=2)).sum(axis=1))
-            cost = COST_PER_DEGREE if len(chosen) < MOST_SOURCES else CLEAR_GAIN
-            gain, degree = np.concatenate(gains), np.concatenate(degrees)
-            worth = gain / remaining - cost * degree / rows
-            worth[closed] = -1
-            if not chosen and not _stands_out(
-                gain / remaining * rows, degree, len(response), ~closed
-            ):
-                break
+        while len(chosen) < min(MOST_CLEAR_SOURCES, len(columns)):
+            gains = np.concatenate([group.gains(cross) for group in groups])
+            cost = least_cost if len(chosen) < MOST_SOURCES else max(least_cost, CLEAR_GAIN)
+            worth = gains / remaining - cost * chance
             best = int(worth.argmax())
-            if worth[best] <= 0:
+            if not worth[best] > 0:
                 break
-            closed[best] = True
-            chosen.append(int(self._columns[best]))
-            group, slot = self._places[best]
-            own = self._indexes[group][slot]
-            root = np.linalg.cholesky(variances[group][slot])
-            direction = np.linalg.solve(root, self._covariance[own] - basis[:, own].T @ basis)
-            direction[:, own] = 0
+            chance[best] = np.inf
+            chosen.append(int(columns[best]))
+            group, slot = places[best]
+            own = group.features[slot]
+            left = self._covariance.take(in_play[own], axis=0).take(in_play, axis=1)
+            left -= basis.take(own, axis=1).T @ basis
+            left[:, own] = 0
+            direction = inverse_root(group.variances[slot]) @ left
             basis = np.concatenate([basis, direction])
-            cross -= direction.T @ direction[:, response]
-            remaining -= float(gain[best])
-            for index, variance in zip(self._indexes, variances, strict=True):
-                part = direction.T[index]
-                variance -= part @ part.transpose(0, 2, 1)
+            cross -= direction.T @ direction[:, : len(response)]
+            remaining -= float(gains[best])
+            for group in groups:
+                part = direction.T.take(group.features, axis=0)
+                group.variances -= part @ part.transpose(0, 2, 1)
         return chosen
 
+    def _screened(
+        self, target: int, response: Ints, excluded: Collection[int]
+    ) -> list[_Candidates]:
+        """Return copies of the groups with the columns that compete, or none if all look like chance."""
+        cross, rows = self._covariance.take(response, axis=1), self._shared[target]
+        total, competes = float(cross[response].trace()), rows >= 3
+        competes[[target, *excluded]] = False
+        excess, degrees = np.zeros((2, len(rows)))
+        for group in self._groups:
+            excess[group.columns] = group.gains(cross) / total * rows[group.columns] - group.degrees
+            degrees[group.columns] = group.degrees
+        competes &= degrees > 0
+        if not _stands_out(excess[competes], 2 * degrees[competes] / len(response)):
+            return []
+        competes[np.argsort(np.where(competes, -excess, np.inf))[MOST_CANDIDATES:]] = False
+        parts = (group.part(competes[group.columns]) for group in self._groups)
+        return [part for part in parts if len(part.columns)]
 
-def _stands_out(evidence: Floats, degrees: Floats, responses: int, candidates: Bools) -> bool:
+
+def _stands_out(excess: Floats, variance: Floats) -> bool:
     """Whether any candidate, or all of them together, explain more than chance would."""
-    excess, variance = (evidence - degrees)[candidates], 2 * degrees[candidates] / responses + 1e-9
     return bool(
         (excess > ONE_STANDS_OUT * np.sqrt(variance)).any()
         or excess.sum() > ALL_STAND_OUT * np.sqrt(variance.sum())
