@@ -168,9 +168,18 @@ def test_check_exits_with_1_when_it_finds_cells(capsys):
     frame.loc[5, "total"] += 100
     frame.to_csv("in.csv", index=False)
     code, out, _ = run(capsys, "check", "in.csv")
-    assert (code, "total" in out) == (1, True)
+    assert (code, f"row 7, total = {frame.loc[5, 'total']:g}" in out) == (1, True)
     assert run(capsys, "check", "in.csv", "--model", "model.json", "-o", "found.csv")[0] == 1
     assert set(pd.read_csv("found.csv")["row"]) == {7}
+
+
+def test_check_and_diagnose_quote_cells_that_are_no_numbers(capsys):
+    pay = [f"{at},50" for at in range(60)] + ["refused", "-999,00", ""]
+    Path("in.csv").write_text("n;pay\n" + "".join(f"1;{cell}\n" for cell in pay))
+    out = run(capsys, "check", "in.csv")[1]
+    assert "row 62, pay = refused" in out
+    assert "row 63, pay = -999,00" in out
+    assert "refused" in run(capsys, "diagnose", "in.csv")[1]
 
 
 def test_diagnose_reports_each_column(table, capsys):

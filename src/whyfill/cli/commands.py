@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TextIO
 
 import pandas as pd
 
@@ -24,7 +24,6 @@ from whyfill.columns import DataType
 from whyfill.model import Model
 
 DELIMITED = ("csv", "tsv")
-SHOWN_ROWS = 40
 SHOWN_NOTES = 12
 
 
@@ -56,12 +55,11 @@ def impute(arguments: Namespace) -> int:
 
 def diagnose(arguments: Namespace) -> int:
     reading, _, options = _start(arguments, [arguments.output])
-    report = whyfill.diagnose(reading.frame, **options)
+    table = reports.diagnosis_table(whyfill.diagnose(reading.frame, **options))
     if arguments.output:
-        table = pd.DataFrame(report).rename_axis("column").reset_index()
         write_all(_report_writer(arguments.output, reading, table, []))
     else:
-        _show(report, most=len(report))
+        _show(reports.diagnosis_lines(table), sys.stdout)
     _tell("", reading)
     return 0
 
@@ -70,9 +68,9 @@ def check(arguments: Namespace) -> int:
     reading, model, options = _start(arguments, [arguments.output])
     found = (model or whyfill.fit(reading.frame, **options)).check(reading.frame)
     if arguments.output:
-        write_all(_report_writer(arguments.output, reading, found, []))
-    elif len(found):
-        _show(found.drop(columns="position").set_index("row"), most=SHOWN_ROWS)
+        write_all(_report_writer(arguments.output, reading, found, ["value", "expected"]))
+    else:
+        _show(reports.check_lines(reading, found), sys.stdout)
     _tell(f"Cells that break a constraint: {len(found):,}.", reading)
     return 1 if len(found) else 0
 
@@ -135,13 +133,12 @@ def _report_writer(
     return {path: partial(write_frame, table, kind=_kind(path), source=reading.source)}
 
 
-def _show(report: pd.DataFrame, most: int) -> None:
-    print(printable(report.iloc[:most].to_string(na_rep="", float_format="{:.3g}".format)))
-    if len(report) > most:
-        print(f"... and {len(report) - most:,} more; -o FILE writes them all.")
+def _show(lines: Iterable[str], stream: TextIO) -> None:
+    for line in filter(None, lines):
+        print(printable(line), file=stream)
 
 
 def _tell(summary: str, reading: Reading) -> None:
     more = len(reading.notes) - SHOWN_NOTES
     lines = [summary, *reading.notes[:SHOWN_NOTES], f"... and {more} more notes." * (more > 0)]
-    print(printable("\n".join(filter(None, lines))), file=sys.stderr)
+    _show(lines, sys.stderr)
