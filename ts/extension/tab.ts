@@ -66,7 +66,7 @@ export class ExplorerTab extends Panel {
       if (this.shown === JSON.stringify(bundle)) return;
       const model = new OutputAreaModel({ trusted: true });
       this.display(
-        new SimplifiedOutputArea({ model, rendermime: this.notebook!.content.rendermime }),
+        new SimplifiedOutputArea({ model, rendermime: this.notebook.content.rendermime }),
       );
       model.add({ output_type: "display_data", data: bundle, metadata: {} });
       this.shown = JSON.stringify(bundle);
