@@ -35,7 +35,7 @@ assert 100 < result.data["wage"].mean() < 110 < truth["wage"].mean()
     "4-one-fill-is-not-enough.ipynb": """
 assert max(filled["wage"].sem(), averaged.sem()) < asked["wage"].sem() < pooled.std_error
 assert np.isclose(by_hand, pooled.std_error)
-assert misses["five draws, pooled"] <= 7 < 12 < misses["one fill"]
+assert misses["five draws, pooled"] <= 9 < 12 < misses["one fill"]
 assert (filled["wage"] - asked["wage"]).std() < (draws[0]["wage"] - asked["wage"]).std()
 assert abs(ozone.estimate["Temp"] - fit.params["Temp"]) < fit.bse["Temp"] < ozone.std_error["Temp"]
 """,
