@@ -1,4 +1,4 @@
-"""Using the processor's cores: for a column each, since the matrices are too small for BLAS's own."""
+"""Using the cores for a column each, since the matrices are too small for BLAS's own threads."""
 
 from __future__ import annotations
 

@@ -1,5 +1,6 @@
 """Fills that build on fills, their uncertainty, and large tables."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -99,3 +100,14 @@ def test_thousands_of_levels_are_all_learned():
     frame = whyfill.hide(truth, 0.1, columns=["town", "rent"])
     filled = fit(frame).disable(source="rent").impute(frame).data
     pd.testing.assert_frame_equal(filled, truth)
+
+
+def test_sources_name_a_column_that_decides_whether_a_disabled_one_is_reached():
+    frame, rng = birds()[["species", "mass", "island"]], generator()
+    forms = [f"form {number}" for number in rng.integers(0, 60, len(frame))]
+    frame["note"] = np.where(rng.random(len(frame)) < 0.7, "seen a " + frame["species"], forms)
+    model = fit(frame).disable(source="island", target="note")
+    rows = pd.DataFrame({"mass": [80.0, 230.0], "island": "west"}).reindex(columns=list(frame))
+    first, second = (model.impute(rows).explain(row, "note") for row in (0, 1))
+    assert first.value != second.value
+    assert first.sources == second.sources == ("mass",)

@@ -87,4 +87,4 @@ def test_a_part_never_exceeds_its_whole():
 
 
 def test_columns_of_merely_different_sizes_have_no_order():
-    assert whyfill.fit(people()).plan.number_orders == ()
+    assert whyfill.fit(people()).plan.exact.number_orders == ()

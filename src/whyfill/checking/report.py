@@ -66,7 +66,7 @@ def _breaches(plan: Plan, switches: Switches, table: Table) -> Iterator[Breach]:
         if switches.is_on(lookup.association):
             yield row_tests.check_lookup(lookup, columns, table)
     orders = [order.association for order in exact.date_orders if order.later]
-    orders += [order.association for order in plan.number_orders if not order.above]
+    orders += [order.association for order in plan.exact.number_orders if not order.above]
     for association in filter(switches.is_on, orders):
         yield row_tests.check_order(association, columns, table)
     for exclusion in exact.exclusions:

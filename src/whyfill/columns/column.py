@@ -75,6 +75,14 @@ class Column:
         """The number of levels of a label or CAT_NUM column, and 0 for the others."""
         return 0 if self.frequencies is None else len(self.frequencies)
 
+    @property
+    def value_count(self) -> float:
+        """About how many different values the column could hold."""
+        grid = self.grid
+        if self.is_label or grid.values is not None:
+            return self.level_count if grid.values is None else len(grid.values)
+        return (grid.high - grid.low) / (grid.step or 1e-12) + 1
+
     @cached_property
     def shares(self) -> Floats:
         """The share of cells in each level."""

@@ -13,8 +13,6 @@ from whyfill.arrays import Floats
 from whyfill.columns.codec import Codec, by_distinct_value, holds_only_text
 from whyfill.columns.number_spelling import Spelling, plain
 
-__all__ = ["LARGEST_EXACT_INTEGER", "LARGEST_NUMBER", "Numbers", "is_number", "plain"]
-
 LARGEST_EXACT_INTEGER = 2**53
 # Sums of squares must not overflow, so anything larger is treated as infinity is.
 LARGEST_NUMBER = 1e100

@@ -16,7 +16,7 @@ from whyfill.filling.worksheet import Step, Worksheet
 
 @dataclass(frozen=True, eq=False)
 class Derivation:
-    """One way to compute a target: `solve` takes the sources' values, and gives NaN if it cannot."""
+    """One way to compute a target from its sources' values. `solve` gives NaN where it cannot."""
 
     target: int
     sources: tuple[int, ...]

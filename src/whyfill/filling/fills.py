@@ -31,7 +31,7 @@ class Fills:
     reasons: tuple[str, ...]
 
     def with_cell(self, column: int, place: int, step: Step, reason: str) -> Fills:
-        """Return the fills with one cell put down to a person's choice, and so without an estimate."""
+        """Return the fills with one cell put down to a person's choice, with no estimate."""
         cells = copy.deepcopy(self.columns[column])
         reasons = tuple(dict.fromkeys([*self.reasons, reason]))
         cells.step[place], cells.reason[place] = step, reasons.index(reason)

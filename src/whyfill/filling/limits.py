@@ -114,7 +114,7 @@ def _move(
         allowed = (
             narrowed
             if limit.binding
-            else np.where(narrowed.any(axis=1)[:, None], narrowed, allowed)
+            else np.where(narrowed.any(axis=1, keepdims=True), narrowed, allowed)
         )
     at = np.arange(len(rows)), np.where(allowed, scores, -np.inf).argmax(axis=1)
     sheet.values[target, rows] = candidates[at]

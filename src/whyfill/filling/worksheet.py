@@ -103,7 +103,7 @@ class Worksheet:
 
         A user's rule outranks toggles, so it sees disabled sources too.
         """
-        values = self.values[source].take(rows)
+        values: Floats = self.values[source].take(rows)
         shown = self.firm[source].take(rows) | guesses
         values[~shown] = np.nan
         if len(self._watched):
@@ -123,7 +123,7 @@ class Worksheet:
         return values
 
     def _sway(self, target: int, columns: set[int]) -> None:
-        """Note columns that had a say in whether a fill rests on a disabled one, and so is hidden."""
+        """Note columns that had a say in whether a source rests on a disabled one, hiding it."""
         self._swayed.setdefault(target, set()).update(columns)
 
     def consult(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,11 +14,12 @@ from whyfill.associations.exclusion import Exclusion, find_exclusions
 from whyfill.associations.formula import Equation, Formula
 from whyfill.associations.formula_search import find_formulas
 from whyfill.associations.lookup import Lookup, find_lookups
+from whyfill.associations.number_order import NumberOrder, find_number_orders
 from whyfill.columns import Column
 from whyfill.filling import Step
 from whyfill.filling.derive import Derivation
 from whyfill.filling.limits import Constraint
-from whyfill.methods import reconcile
+from whyfill.methods import constraints
 
 SAMPLED_ROWS = 6000
 
@@ -29,10 +30,18 @@ class Exact:
     lookups: tuple[Lookup, ...] = ()
     date_orders: tuple[DateOrder, ...] = ()
     exclusions: tuple[Exclusion, ...] = ()
+    number_orders: tuple[NumberOrder, ...] = ()
 
     def associations(self) -> list[Association]:
-        kinds = (self.formulas, self.lookups, self.date_orders, self.exclusions)
-        return [found.association for kind in kinds for found in kind]
+        found: list[Formula | Lookup | DateOrder | Exclusion | NumberOrder]
+        found = [
+            *self.number_orders,
+            *self.formulas,
+            *self.lookups,
+            *self.date_orders,
+            *self.exclusions,
+        ]
+        return [one.association for one in found]
 
     def derivations(self) -> Iterator[Derivation]:
         """The most precise first: a formula that rounding blurs yields to a lookup."""
@@ -40,7 +49,8 @@ class Exact:
         blurred = sorted(
             set(self.formulas) - set(sharp), key=lambda f: (f.tolerance, f.association.id)
         )
-        for found in (*sharp, *self.lookups, *blurred):
+        ranked: list[Formula | Lookup] = [*sharp, *self.lookups, *blurred]
+        for found in ranked:
             a = found.association
             if isinstance(found, Formula):
                 yield Derivation(
@@ -65,15 +75,18 @@ class Exact:
 
     def constraints(self) -> Iterator[Constraint]:
         """In order of priority."""
-        yield from map(reconcile.KeepsDateOrder, self.date_orders)
-        yield from map(reconcile.KeyFitsLookup, self.lookups)
+        yield from map(constraints.KeepsDateOrder, self.date_orders)
+        yield from map(constraints.KeyFitsLookup, self.lookups)
         for formula in self.formulas:
             siblings = {
                 f.association.target: f for f in self.formulas if f.equation == formula.equation
             }
             if isinstance(formula.equation, Equation):
-                yield reconcile.LeavesRoomInFormula(formula.association, formula.equation, siblings)
-        yield from map(reconcile.AvoidsContradiction, self.exclusions)
+                yield constraints.LeavesRoomInFormula(
+                    formula.association, formula.equation, siblings
+                )
+        yield from map(constraints.AvoidsContradiction, self.exclusions)
+        yield from map(constraints.KeepsNumberOrder, self.number_orders)
 
 
 def find_exact(
@@ -84,7 +97,7 @@ def find_exact(
     *,
     solvable: bool,
 ) -> Exact:
-    """Find date orders and exclusions, and if `solvable`, formulas and lookups as well."""
+    """Find date orders and exclusions, and if `solvable`, formulas, lookups and number orders."""
     sample = values.take(shuffled[:SAMPLED_ROWS], axis=1)
     formulas, lookups = [], []
     if solvable:
@@ -102,6 +115,10 @@ def find_exact(
         if frozenset((*exclusion.association.sources, exclusion.association.target))
         not in looked_up
     ]
-    return Exact(
+    exact = Exact(
         tuple(formulas), tuple(lookups), tuple(find_date_orders(columns, sample)), tuple(exclusions)
     )
+    if not solvable:
+        return exact
+    orders = find_number_orders(columns, values, shuffled, exact.associations())
+    return replace(exact, number_orders=tuple(orders))

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from whyfill.arrays import Ints, sample_positions
-from whyfill.associations.number_order import NumberOrder, find_number_orders
 from whyfill.associations.time_order import TimeOrder
 from whyfill.associations.time_search import find_time_order
 from whyfill.columns import Schema, Table
 from whyfill.columns.table import learn_schema
 from whyfill.gaps.not_applicable import find_gates
 from whyfill.gaps.rules.admission import admit_rules
+from whyfill.methods.cascade import fit_cascade
 from whyfill.methods.combined import fit_combined
 from whyfill.methods.exact import find_exact
 from whyfill.methods.method import Method
@@ -59,20 +59,12 @@ def learn_plan(frame: pd.DataFrame, options: Options) -> tuple[Plan, Table]:
         )
         gates = () if options.fill_all else find_gates(columns, table, shuffled, time_order)
         method: Method
-        orders: tuple[NumberOrder, ...] = ()
         if options.method == "combined":
             method = fit_combined(columns, table, shuffled, time_order, options.seed)
-            orders = tuple(
-                find_number_orders(columns, table.values, shuffled, exact.associations())
-            )
         else:
-            from whyfill.methods.cascade import fit_cascade
-
             method = fit_cascade(columns, table, shuffled, options.seed)
     wanted = None if options.columns is None else frozenset(map(schema.position, options.columns))
-    plan = Plan(
-        schema, wanted, options.fill_all, time_order, exact, method, gates, options.rules, orders
-    )
+    plan = Plan(schema, wanted, options.fill_all, time_order, exact, method, gates, options.rules)
     return plan, table
 
 

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from whyfill import progress
 from whyfill.arrays import Ints
 from whyfill.associations import Association
-from whyfill.associations.number_order import NumberOrder
 from whyfill.associations.time_order import Timeline, TimeOrder
 from whyfill.associations.toggles import Switches
 from whyfill.columns import DataType, Schema, Table
@@ -26,7 +26,6 @@ from whyfill.gaps.rules.rulebook import Rulebook
 from whyfill.gaps.rules.settings import Settings
 from whyfill.methods.exact import Exact
 from whyfill.methods.method import Method
-from whyfill.methods.number_limits import KeepsNumberOrder
 from whyfill.methods.reconcile import reconcile
 from whyfill.threads import one_blas_thread
 
@@ -47,7 +46,6 @@ class Plan:
     method: Method
     gates: tuple[Gate, ...] = ()
     rules: tuple[Rule, ...] = ()
-    number_orders: tuple[NumberOrder, ...] = ()
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -73,7 +71,7 @@ class Plan:
         gappy = np.flatnonzero(table.missing.any(axis=0))
 
         def sheets() -> Iterator[Worksheet]:
-            for part, rows in enumerate(self.parts(gappy)):
+            for part, rows in enumerate(progress.track(self.parts(gappy), "Filling")):
                 sheet = Worksheet(
                     self.schema.columns,
                     table,
@@ -168,8 +166,7 @@ class Plan:
     @cached_property
     def _exact_into(self) -> dict[int, list[Association]]:
         into: dict[int, list[Association]] = {}
-        others = [found.association for kind in (self.gates, self.number_orders) for found in kind]
-        for association in [*others, *self.exact.associations()]:
+        for association in [*(gate.association for gate in self.gates), *self.exact.associations()]:
             into.setdefault(association.target, []).append(association)
         return into
 
@@ -179,13 +176,7 @@ class Plan:
 
     @cached_property
     def _constraints(self) -> dict[int, list[Constraint]]:
-        return by_target(
-            [
-                *map(KeepsGateOpen, self._skip_logic),
-                *self.exact.constraints(),
-                *map(KeepsNumberOrder, self.number_orders),
-            ]
-        )
+        return by_target([*map(KeepsGateOpen, self._skip_logic), *self.exact.constraints()])
 
 
 def by_target(constraints: Iterable[Constraint]) -> dict[int, list[Constraint]]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from whyfill.arrays import Bools, Floats, Ints
+from whyfill.arrays import Bools, Floats, Ints, inverse
 
 WIDE = 16
 # Systems are padded up to one of these sizes, so that few batches solve them all.
@@ -48,7 +48,7 @@ class Additive:
     @cached_property
     def membership(self) -> Floats:
         """[feature, source], for summing features into their sources."""
-        return (self.owner[:, None] == np.arange(len(self.sources))).astype(float)
+        return np.asarray(self.owner[:, None] == np.arange(len(self.sources)), dtype=float)
 
     @cached_property
     def own_covariance(self) -> Floats:
@@ -96,13 +96,13 @@ class Additive:
         return solved
 
     def _solve_narrow(self, kept: Bools, has: Bools, right: Floats) -> Floats:
-        """Start from the precision of the `kept` features, and solve only each row's absent block."""
+        """From the precision of the `kept` features, solve only each row's absent block."""
         count, vectors, width = right.shape
         key = kept.tobytes()
         if key not in self._precisions:
             # Idle features pad every system of a batch to one size.
-            padded = np.eye(width + min(width, 256))
-            padded[:width, :width] = np.linalg.inv(self.covariance[np.ix_(kept, kept)])
+            padded: Floats = np.eye(width + min(width, 256))
+            padded[:width, :width] = inverse(self.covariance[kept][:, kept])
             self._precisions[key] = padded
         padded = self._precisions[key]
         precision = padded[:width, :width]

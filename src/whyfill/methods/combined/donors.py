@@ -93,7 +93,7 @@ class SourceFeatures:
 
     def one(self, rows: Ints, feature: int) -> Floats:
         matrix, span = self._held()
-        return matrix.take(rows * matrix.shape[1] + span[feature])
+        return np.asarray(matrix.take(rows * matrix.shape[1] + span[feature]))
 
     def along(self, directions: Floats, rows: Ints) -> Floats:
         """Return [direction, row] for [direction, feature] directions."""

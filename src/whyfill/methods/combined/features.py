@@ -50,7 +50,7 @@ class Features:
         """
         present = ~np.isnan(values)
         widths = [self.blocks[at].width for at in columns]
-        matrix = np.empty((sum(widths), values.shape[1]), dtype=dtype)
+        matrix: Floats = np.empty((sum(widths), values.shape[1]), dtype=dtype)
         start = 0
         for at, width, cells in zip(columns, widths, values, strict=True):
             matrix[start : start + width] = self.blocks[at].features(cells)
@@ -59,7 +59,7 @@ class Features:
         return np.ascontiguousarray(matrix.T), present
 
     def hold_out(self, matrix: Floats, columns: Sequence[int], values: Floats) -> None:
-        """Take each fitted row's own part out of its levels' profiles. `values` has every column."""
+        """Take fitted rows' own parts out of their levels' profiles. `values` has every column."""
         start = 0
         for at in columns:
             block = self.blocks[at]

@@ -199,7 +199,7 @@ def without_rows(fitted: Fitted) -> Fitted:
 def learn(
     columns: Sequence[Column], table: Table, shuffled: Ints, time_order: TimeOrder | None, seed: int
 ) -> Fitted:
-    """Learn the covariance from the first of the `shuffled` rows, and keep more of them as donors."""
+    """Learn the covariance from the first `shuffled` rows, and keep more of them as donors."""
     rows = shuffled[
         : max(COVARIANCE_ROWS, min(MOST_DONORS, MOST_DONOR_CELLS // max(1, len(columns))))
     ]
@@ -211,7 +211,9 @@ def learn(
         values = np.vstack([values, *(lag.of(values) for lag in lags)])
     extended = (*columns, *(lag.column for lag in lags))
     features = learn_features(extended, values[:, :COVARIANCE_ROWS], table.values)
-    history = time_order and History(table.values, time_order.timeline(columns, table), rows)
+    history = (
+        History(table.values, time_order.timeline(columns, table), rows) if time_order else None
+    )
     estimate, shared = covariance_of(
         features, values[:, :COVARIANCE_ROWS], np.random.default_rng(seed)
     )

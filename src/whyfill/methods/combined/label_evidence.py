@@ -24,7 +24,7 @@ USUAL_TIME = [0.0, 0.0, 0.0]
 
 @dataclass(frozen=True, eq=False)
 class LabelEvidence:
-    """`scores` is [row, level], the additive model's rough probabilities, if levels are few enough."""
+    """`scores` is [row, level], the additive model's rough probabilities, if it has them."""
 
     centred: Floats
     present: Bools
@@ -67,7 +67,7 @@ def ballot(
     soft: float | None,
     time: tuple[Readings, float] | None,
 ) -> Ballot:
-    """List the candidates, with similar rows if `soft` is given, and with readings and their reach."""
+    """List the candidates. Similar rows vote if `soft` is given, and readings if `time` is."""
     shares, scores, count = context.column.shares, evidence.scores, len(evidence.present)
     voters = recent = np.empty((0, count), dtype=np.intp)
     if soft is not None and evidence.neighbours and context.similar:
@@ -88,8 +88,8 @@ def ballot(
     signs = [~listed, np.log(np.maximum(prior, 1e-6)), score, np.log(np.maximum(score, 0) + floor)]
     usual = USUAL_ADDITIVE
     if len(voters) and evidence.neighbours and soft is not None:
-        weights = (
-            weightings(evidence.neighbours, soft) * evidence.present.any(axis=1)[:, None, None]
+        weights = weightings(evidence.neighbours, soft) * np.reshape(
+            evidence.present.any(axis=1), (-1, 1, 1)
         )
         votes = (weights @ (voters.T[:, :, None] == levels.T[:, None, :]).astype(float)).transpose(
             1, 2, 0

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from whyfill import progress
-from whyfill.arrays import Bools, Ints, root_mean_square
+from whyfill.arrays import Bools, Floats, Ints, root_mean_square
 from whyfill.associations import Association, Kind
 from whyfill.associations.graph import precedence
 from whyfill.associations.time_order import TimeOrder
@@ -153,7 +153,7 @@ def _fill_by(
 ) -> None:
     target, column = route.target, sheet.columns[route.target]
     rows, note = sheet.open_rows(target), sheet.note(target)
-    anchors = np.zeros(len(rows))
+    anchors: Floats = np.zeros(len(rows))
     if route.anchor is not None and len(rows):
         enabled = route.edge_id(route.anchor) not in sheet.switches.off(target)
         anchors = (

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whyfill.arrays import Bools, Floats
+from whyfill.arrays import Bools, Floats, Ints
 from whyfill.methods.combined.additive import distinct_patterns
 from whyfill.methods.combined.blocks import NumberBlock, Scale
 from whyfill.methods.combined.neighbours import Neighbours
@@ -61,6 +61,7 @@ def gather(
     additive, similar = context.additive, context.similar if query.similar else None
     plain, present = context.centred(query.values)
     centred = context.centred_as_new(query, plain, present)
+    which: Ints
     if query.held_out:
         right = np.empty((len(centred), len(additive.variance) + 1, centred.shape[1]))
         right[:, :-1], right[:, -1] = additive.cross.T, centred
@@ -140,7 +141,7 @@ def from_time(
     around, present = context.centred(cells.reshape(len(sources), len(rows)))
     around, present = around.reshape(2, len(between), -1), present.reshape(2, len(between), -1)
     departure = np.tile(evidence.centred, (rounds, 1)) - np.einsum("sn,snf->nf", weights, around)
-    departure *= present.all(axis=0)[:, context.additive.owner]
+    departure *= (present[0] & present[1])[:, context.additive.owner]
     moved = np.einsum(
         "knf,nf->kn", departure.reshape(rounds, len(estimates), -1), evidence.coefficients[:, 0]
     )

@@ -70,7 +70,8 @@ def _fit_slopes(
     if similar is None:
         return (), 0.0
     rows = similar.rows[:SLOPE_ROWS]
-    groups, numbers = [], []
+    groups: list[tuple[int, int, Floats]] = []
+    numbers: list[tuple[int, Floats]] = []
     for place, source in enumerate(additive.sources):
         column = context.columns[source]
         if 1 < column.level_count <= slopes.MOST_LEVELS and len(groups) < slopes.GROUPS:

@@ -63,7 +63,8 @@ class NumberPredictor:
     @property
     def errors(self) -> tuple[float, float | None, float | None]:
         """The error of the sources alone, with similar rows, and with time order."""
-        return self.alone.error, self.similar and self.similar.error, self.time and self.time_error
+        similar = self.similar.error if self.similar else None
+        return self.alone.error, similar, self.time_error if self.time else None
 
     def estimate(self, context: Context, query: Query, owed: Floats | float = 0.0) -> Estimate:
         query = query if self.similar else replace(query, similar=False)

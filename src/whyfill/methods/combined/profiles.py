@@ -19,7 +19,7 @@ MOST_TRAITS_OF_A_LABEL = 8
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """Which (column, feature) each trait is a mean of, and [trait, level] what it was divided by."""
+    """The (column, feature) that each trait is a mean of, and its [trait, level] divisors."""
 
     traits: tuple[tuple[int, int], ...]
     divisors: Floats

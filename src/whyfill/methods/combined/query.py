@@ -72,7 +72,8 @@ class Context:
 
     def leverage(self, centred: Floats, solved: Floats) -> Floats:
         """How far each fitted row pulls its own prediction toward its own value."""
-        return np.minimum((1 + (centred * solved).sum(axis=1)) / self.additive.rows, MOST_LEVERAGE)
+        pull = 1 + np.einsum("nf,nf->n", centred, solved)
+        return np.asarray(np.minimum(pull / self.additive.rows, MOST_LEVERAGE))
 
 
 class Guess(NamedTuple):

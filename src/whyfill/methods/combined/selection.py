@@ -44,9 +44,8 @@ class _Candidates:
     def gains(self, cross: Floats) -> Floats:
         shared = cross.take(self.features, axis=0)
         if self.features.shape[1] == 1:
-            solved = shared / self.variances
-        else:
-            solved = np.linalg.solve(self.variances, shared)
+            return np.asarray(np.square(shared).sum(axis=(1, 2)) / self.variances.ravel())
+        solved = np.linalg.solve(self.variances, shared)
         return np.asarray(np.einsum("cfr,cfr->c", shared, solved))
 
 
@@ -130,7 +129,7 @@ class Selector:
     def _screened(
         self, target: int, response: Ints, excluded: Collection[int]
     ) -> list[_Candidates]:
-        """Return copies of the groups with the columns that compete, or none if all look like chance."""
+        """Return copies of the groups' competing columns, or none if all look like chance."""
         cross, rows = self._covariance.take(response, axis=1), self._shared[target]
         total, competes = float(cross[response].trace()), rows >= 3
         competes[[target, *excluded]] = False

@@ -64,7 +64,7 @@ def fit_slopes(
         cells: Ints = (np.where(both, levels, 0).astype(np.intp) + starts[:-1, None]).ravel()
 
         def totals(weights: Floats) -> Floats:
-            return np.bincount(cells, weights.ravel(), starts[-1])
+            return np.asarray(np.bincount(cells, weights.ravel(), starts[-1]), dtype=float)
 
         lines = np.where(both, lines, 0)
         centres = totals(lines) / np.maximum(totals(both), 1)

@@ -12,7 +12,7 @@ SETTLED = 0.05
 
 
 def probabilities(signs: Floats, offered: Bools, weights: Floats) -> Floats:
-    """Return [candidate, row] from [sign, candidate, row]; zero where a candidate is not offered."""
+    """Return [candidate, row] from [sign, candidate, row]; zero for a candidate not offered."""
     logits = np.where(offered, np.tensordot(weights, signs, 1), -np.inf)
     chances = np.exp(logits - logits.max(axis=0))
     return np.asarray(chances / chances.sum(axis=0))
