@@ -19,8 +19,9 @@ LAYERS = [
     "result",
     "dask model storage",
     "api",
+    "evaluation",
     "__init__",
-    "demo evaluation explorer sklearn",
+    "demo explorer sklearn",
     "__main__ cli",
 ]
 LAYER_OF = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}
