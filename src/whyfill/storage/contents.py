@@ -39,4 +39,8 @@ def statement(plan: Plan) -> Iterator[str]:
             f"a lookup: the {columns[target].label} of each of {len(lookup.keys):,} "
             f"values of {columns[key].label}"
         )
+    for gate in plan.gates:
+        if gate.spans:
+            measured = columns[gate.association.target].label
+            yield f"when {measured} was first and last measured in each series"
     yield "averages and fitted weights; those of a rare label describe the few rows that had it"

@@ -21,41 +21,32 @@ from whyfill.cli.formats.outline import HEAD_ROWS, count_header_rows, rows_left_
 from whyfill.cli.formats.text import TEXT, as_text, defused
 from whyfill.cli.settings import FileSettings
 
+BYTE_ORDER_MARK = "\ufeff"
 HEAD_CHARACTERS = 2**21
 BLOCK_BYTES = 2**24
 DECLARATION = re.compile(r'"?sep=(.)"?\1*(\r\n|\r|\n)')
 
 
 class DelimitedFile:
+    """`cells` holds the records. All that stands above them is kept as it was read."""
+
     def __init__(self, path: Path, settings: FileSettings) -> None:
         text = _decoded(path.read_bytes(), settings.encoding)
-        self.mark = "\ufeff" * text.startswith("\ufeff")
-        declared = DECLARATION.match(text, len(self.mark))
-        start = declared.end() if declared else len(self.mark)
+        self.mark = BYTE_ORDER_MARK if text.startswith(BYTE_ORDER_MARK) else ""
+        dialect, start = _find_dialect(text, len(self.mark), path, settings)
         head = text[start : start + HEAD_CHARACTERS]
-        usual = "\t" if path.suffix.lower() == ".tsv" else ","
-        delimiter = settings.delimiter or (declared[1] if declared else find_delimiter(head, usual))
-        dialect = _with_quoting(Dialect(delimiter, encoding=settings.encoding), text, start)
         rows = list(islice(dialect.reader(lines_of(head)), HEAD_ROWS + (settings.header_row or 0)))
         above = count_header_rows(rows, settings.header_row)
         header = rows[above - 1] if above else []
         start += _length_of_rows(dialect, head, above)
         self._above, body = text[:start], text[start:]
         width = len(header) or max(map(len, rows))
-        self.dialect = replace(
-            dialect,
-            newline=found[0]
-            if (found := re.search(r"\r\n?|\n", self._above[-2:] + head))
-            else "\n",
-            bare=find_quoted_columns(body[:HEAD_CHARACTERS], delimiter, width)
-            if dialect.quoting
-            else {},
-        )
-        self._ending = self.dialect.newline * body.endswith(("\n", "\r"))
-        self._grid, self._uneven = _read_grid(body, self.dialect, width, above + 1)
-        self._empty_rows_are_bare = not re.search(
-            rf"[\r\n]{re.escape(delimiter * (width - 1))}[\r\n]", body
-        )
+        bare = find_quoted_columns(body[:HEAD_CHARACTERS], dialect.delimiter, width)
+        self.dialect = replace(dialect, bare=bare) if dialect.quoting else dialect
+        self._ending = dialect.newline if body.endswith(("\n", "\r")) else ""
+        self._grid, self._uneven = _read_grid(body, dialect, width, above + 1)
+        delimiters_only = rf"[\r\n]{re.escape(dialect.delimiter * (width - 1))}[\r\n]"
+        self._empty_rows_are_bare = not re.search(delimiters_only, body)
         self.cells, self._places = table_in(self._grid, header)
         self.notes = rows_left_out(above, self._grid, self.cells)
 
@@ -106,6 +97,18 @@ def _decoded(content: bytes, encoding: str) -> str:
     if "\0" in text:
         raise ValueError(f"it holds NUL characters, so it is damaged or not {encoding}. {remedy}")
     return text
+
+
+def _find_dialect(text: str, start: int, path: Path, settings: FileSettings) -> tuple[Dialect, int]:
+    """Return the dialect, and where the rows start: after any line such as "sep=;"."""
+    declared = DECLARATION.match(text, start)
+    start = declared.end() if declared else start
+    head = text[start : start + HEAD_CHARACTERS]
+    usual = "\t" if path.suffix.lower() == ".tsv" else ","
+    delimiter = settings.delimiter or (declared[1] if declared else find_delimiter(head, usual))
+    newline = re.search(r"\r\n?|\n", head)
+    dialect = Dialect(delimiter, newline[0] if newline else "\n", settings.encoding)
+    return _with_quoting(dialect, text, start), start
 
 
 def _with_quoting(dialect: Dialect, text: str, start: int) -> Dialect:

@@ -35,6 +35,7 @@ class ParquetFile:
             at = places[self.cells.columns.get_loc(name)]
             filled = written(self.cells[name], values.index.to_numpy(), values.array)
             column, field = pa.array(pd.Series(filled), from_pandas=True), table.field(at)
+            # A column of nothing but nulls takes the type of its fills.
             retyped = table.column(at).null_count == len(table) and (
                 pa.types.is_null(field.type) or filled.dtype.kind != self.cells[name].dtype.kind
             )
