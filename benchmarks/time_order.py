@@ -1,4 +1,4 @@
-"""Error on readings hidden from two real series, singly and in runs, with no options given.
+"""Error on readings hidden from two real series, singly and in runs.
 
 python -m benchmarks.time_order
 """
@@ -40,7 +40,9 @@ def interpolation(holed: pd.DataFrame, key: str | None) -> pd.DataFrame:
 def errors(name: str, run: int, seed: int) -> dict[str, float]:
     truth, holed = truth_and_holed(name, run, seed)
     filled = {
-        "whyfill": whyfill.impute(holed).data,
+        "whyfill": whyfill.impute(holed, fill_all=True).data,
+        # A blank wind_gust means no gust, so by default it is left, and is scored as the mean.
+        "whyfill, leaving": whyfill.impute(holed).data,
         "interpolation": interpolation(holed, SERIES[name][2]),
         "missforest": cached_fill(peers.missforest, holed),
     }

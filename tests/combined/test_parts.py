@@ -36,7 +36,7 @@ def test_neighbours_are_the_nearest_under_each_rows_weights():
     donors, rows, weights = rng.normal(size=(150, 3)), rng.normal(size=(50, 3)), rng.random((50, 3))
     squares = (weights[:, None] * (rows[:, None] - donors) ** 2).sum(axis=2)
     expected = np.sort(squares / weights.sum(axis=1, keepdims=True))[:, : neighbours.NEIGHBOURS]
-    np.testing.assert_allclose(search(donors, rows, weights).distances, expected, 1e-3, 1e-5)
+    np.testing.assert_allclose(search(donors, rows, weights).distances, expected, atol=5e-3)
 
 
 def test_a_row_never_meets_itself_and_its_neighbours_do_not_depend_on_its_batch():

@@ -92,3 +92,13 @@ def test_a_terminal_gets_one_bar_for_nested_loops(monkeypatch, capsys):
     shown = capsys.readouterr().err
     assert "Outer:   0%" in shown
     assert "\n" not in shown
+
+
+def test_unrounded_fills_do_not_depend_on_the_batch():
+    rng = generator()
+    factors = rng.normal(size=(600, 2))
+    columns = [np.sin(factors @ rng.normal(size=2)) + rng.normal(0, 0.02, 600) for _ in range(12)]
+    frame = holed(pd.DataFrame(np.column_stack(columns)))
+    model = whyfill.fit(frame)
+    parts = [model.impute(frame[start : start + 67]).data for start in range(0, 600, 67)]
+    pd.testing.assert_frame_equal(pd.concat(parts), model.impute(frame).data, check_exact=True)

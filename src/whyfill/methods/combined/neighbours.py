@@ -1,14 +1,16 @@
 """SIMILAR: finding the fitted rows nearest to a row, over the sources that it has.
 
-Distances come from matrix products of one fixed shape, so that a row's do not depend on the other
-rows in its batch. Each donor's position replaces the lowest bits of its distance: the smallest
-key then names its donor, and ties always break the same way.
+Distances come from one matrix product. Coordinates and weights are rounded to whole numbers and
+each donor's position is added in the low bits, so the product is exact: the neighbours cannot
+depend on which other rows are in the batch, and ties always break the same way. Single precision
+would be faster, but its rounding depends on a row's place in the product.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,12 +21,12 @@ MOST_UNSPLIT = 2560
 LEAF_ROWS = 1024
 # The nearest donor of each lane competes, which spares sorting them all.
 LANES = 64
-ROWS_AT_ONCE = 32
+DISTANCES_AT_ONCE = 60_000
+COORDINATE_STEPS = 512.0
 MOST_DEVIATIONS = 8.0
-POSITION_BITS = np.int32(4095)
-# Added to every distance, to keep rounding from making one negative.
-FLOOR = 2.0**-15
-FAR = 1e30
+WEIGHT_STEPS = 4096.0
+POSITIONS = 4096
+FAR = 2.0**60
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,7 @@ class DonorIndex:
             routes: [depth, donor], the value to split on at each depth.
         """
         self._locate, self._owner = locate, owner
-        self._membership = (np.arange(owner.max() + 1)[:, None] == owner).astype(np.float32)
+        self._membership = (np.arange(owner.max() + 1)[:, None] == owner).astype(float)
         leaves = 2 ** len(routes)
         order = np.arange(routes.shape[1] // leaves * leaves)
         self._medians = []
@@ -70,14 +72,16 @@ class DonorIndex:
         self._kept_terms = {}
 
     def _terms(self, leaf: int) -> Floats:
-        """Return [donor, term]: coordinates, their squares by source, and a one."""
+        """Return [donor, term]: coordinates, their squares by source, and the donor's position."""
         if (terms := self._kept_terms.get(leaf)) is None:
             coordinates, doubt = self._locate(self._members[leaf])
             axes, size = coordinates.shape
-            terms = np.zeros((axes + len(doubt) + 1, self._width), dtype=np.float32)
-            terms[:axes, :size] = points = _bounded(coordinates)
-            terms[axes:-1, :size] = self._membership @ np.square(points) + doubt
-            terms[-1, :size], terms[-1, size:] = 1, FAR
+            terms = np.empty((axes + len(doubt) + 1, self._width))
+            terms[:axes, :size] = _whole(coordinates)
+            terms[:-1, size:] = 0
+            np.matmul(self._membership, np.square(terms[:axes]), out=terms[axes:-1])
+            terms[axes:-1, :size] += np.rint(doubt * COORDINATE_STEPS**2)
+            terms[-1, :size], terms[-1, size:] = np.arange(size), FAR
             terms = self._kept_terms[leaf] = terms.T
         return terms
 
@@ -85,15 +89,21 @@ class DonorIndex:
         self, coordinates: Floats, weights: Floats, routes: Floats, own: Ints | None
     ) -> Neighbours:
         """Find neighbours under [row, source] `weights`. A row never meets the donor `own`."""
-        count, size = len(coordinates), self._members.shape[1]
+        count, size, axes = len(coordinates), self._members.shape[1], len(self._owner)
         leaf = np.zeros(count, dtype=np.intp)
         for medians, route in zip(self._medians, routes, strict=True):
             leaf = 2 * leaf + (route >= medians[leaf])
-        minima = self._lane_minima(self._queries(coordinates, weights), leaf)
+        shares = weights * (WEIGHT_STEPS / np.maximum(np.einsum("ns->n", weights), 1e-12))[:, None]
+        whole_weights, points = np.rint(shares) * POSITIONS, _whole(coordinates)
+        weighted = whole_weights.take(self._owner, axis=1) * points
+        queries = np.empty((count, axes + shares.shape[1] + 1))
+        queries[:, :axes], queries[:, axes:-1], queries[:, -1] = -2 * weighted, whole_weights, 1
+        minima = self._lane_minima(queries, leaf)
         minima.sort(axis=1)
-        best = minima[:, : min(NEIGHBOURS + 1, size)]
-        donors = self._members.take(leaf[:, None] * size + (best & POSITION_BITS))
-        distances = np.maximum((best & ~POSITION_BITS).view(np.float32) - FLOOR, 0).astype(float)
+        own_squares = np.einsum("na,na->n", weighted, points)[:, None]
+        keys = (minima[:, : min(NEIGHBOURS + 1, size)] + own_squares).astype(np.int64)
+        donors = self._members.take(leaf[:, None] * size + (keys & (POSITIONS - 1)))
+        distances = (keys & -POSITIONS) / (POSITIONS * WEIGHT_STEPS * COORDINATE_STEPS**2)
         if own is None:
             return Neighbours(donors[:, :-1], distances[:, :-1])
         passed = np.logical_or.accumulate(donors == own[:, None], axis=1)[:, :-1]
@@ -102,37 +112,19 @@ class DonorIndex:
             np.where(passed, distances[:, 1:], distances[:, :-1]),
         )
 
-    def _queries(self, coordinates: Floats, weights: Floats) -> Floats:
-        """Return [row, term], whose product with a donor's terms is their squared distance."""
-        shares = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-12)
-        points, axes = _bounded(coordinates), len(self._owner)
-        weighted = shares.take(self._owner, axis=1) * points
-        queries = np.empty((len(points), axes + shares.shape[1] + 1), dtype=np.float32)
-        queries[:, :axes], queries[:, axes:-1] = -2 * weighted, shares
-        queries[:, -1] = np.einsum("na,na->n", weighted, points) + FLOOR
-        return queries
-
-    def _lane_minima(self, queries: Floats, leaf: Ints) -> Ints:
+    def _lane_minima(self, queries: Floats, leaf: Ints) -> Floats:
         """Return [row, lane] keys, from batches of rows that share a leaf."""
-        counts = np.bincount(leaf, minlength=len(self._members))
-        batches = -(-counts // ROWS_AT_ONCE)
-        idle = batches * ROWS_AT_ONCE - counts
         order = np.argsort(leaf.astype(np.int16), kind="stable")
-        slots = np.empty(len(leaf), dtype=np.intp)
-        slots[order] = np.arange(len(leaf)) + (np.cumsum(idle) - idle).repeat(counts)
-        padded = np.zeros((batches.sum(), ROWS_AT_ONCE, queries.shape[1]), dtype=np.float32)
-        padded.reshape(-1, queries.shape[1])[slots] = queries
-        minima = np.empty((len(padded), self._lanes, ROWS_AT_ONCE), dtype=np.int32)
-        products = np.empty((self._width, ROWS_AT_ONCE), dtype=np.float32)
-        keys = products.view(np.int32).reshape(-1, self._lanes, ROWS_AT_ONCE)
-        positions = np.arange(self._width, dtype=np.int32).repeat(ROWS_AT_ONCE).reshape(keys.shape)
-        leaves = np.arange(len(counts)).repeat(batches).tolist()
-        for at, batch, lowest in zip(leaves, padded, minima, strict=True):
-            np.matmul(self._terms(at), batch.T, out=products)
-            keys &= ~POSITION_BITS
-            keys |= positions
-            np.minimum.reduce(keys, axis=0, out=lowest)
-        return minima.transpose(0, 2, 1).reshape(-1, self._lanes).take(slots, axis=0)
+        bounds = [0, *np.bincount(leaf).cumsum().tolist()]
+        queries, minima = queries.take(order, axis=0), np.empty((len(leaf), self._lanes))
+        batch = max(8, DISTANCES_AT_ONCE // self._width // 8 * 8)
+        for at, (first, last) in enumerate(pairwise(bounds)):
+            for start in range(first, last, batch):
+                rows = slice(start, min(start + batch, last))
+                keys = self._terms(at) @ queries[rows].T
+                lanes = keys.reshape(-1, self._lanes, keys.shape[1])
+                minima[order[rows]] = np.minimum.reduce(lanes, axis=0).T
+        return minima
 
 
 def depth_for(donors: int) -> int:
@@ -140,5 +132,6 @@ def depth_for(donors: int) -> int:
     return 0 if donors <= MOST_UNSPLIT else int(np.ceil(np.log2(donors / LEAF_ROWS)))
 
 
-def _bounded(coordinates: Floats) -> Floats:
-    return np.minimum(np.maximum(coordinates, -MOST_DEVIATIONS), MOST_DEVIATIONS)
+def _whole(coordinates: Floats) -> Floats:
+    bounded = np.minimum(np.maximum(coordinates, -MOST_DEVIATIONS), MOST_DEVIATIONS)
+    return np.rint(bounded * COORDINATE_STEPS)

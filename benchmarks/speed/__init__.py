@@ -1,0 +1,1 @@
+"""Speed, as ratios from one run: beside peers, and of each feature through each interface."""
