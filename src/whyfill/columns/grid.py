@@ -44,7 +44,10 @@ class Grid:
 
     def snap(self, estimates: Floats) -> Floats:
         """Move each estimate to the nearest valid value within the observed range."""
-        return np.clip(self.nearest(np.clip(estimates, self.low, self.high)), self.low, self.high)
+        return self._within_range(self.nearest(self._within_range(estimates)))
+
+    def _within_range(self, values: Floats) -> Floats:
+        return np.minimum(np.maximum(values, self.low), self.high)
 
     def nearest(self, estimates: Floats) -> Floats:
         """Move each estimate to the nearest valid value, which may lie outside the range."""

@@ -99,8 +99,7 @@ class LevelBlock:
         return np.full(self.width, LEVEL_RIDGE)
 
     def features(self, values: Floats) -> Floats:
-        gaps = np.isnan(values)
-        return self.table.take(np.where(gaps, 0, values).astype(np.intp), axis=1)
+        return self.table.take(np.fmax(values, 0).astype(np.intp), axis=1)
 
 
 Block = NumberBlock | LevelBlock

@@ -86,11 +86,6 @@ class SourceFeatures:
         wide[..., span] = coefficients
         return matrix, wide
 
-    def some(self, rows: Ints, features: Ints) -> Floats:
-        """Return [feature, row]."""
-        matrix, span = self._held()
-        return matrix.take(rows, axis=0).T[span[features]]
-
     def one(self, rows: Ints, feature: int) -> Floats:
         matrix, span = self._held()
         return np.asarray(matrix.take(rows * matrix.shape[1] + span[feature]))
@@ -98,7 +93,9 @@ class SourceFeatures:
     def along(self, directions: Floats, rows: Ints) -> Floats:
         """Return [direction, row] for [direction, feature] directions."""
         matrix, wide = self._widened(directions)
-        return np.asarray((matrix[: rows[-1] + 1] @ wide.T).take(rows, axis=0).T)
+        if 2 * len(rows) > len(matrix):
+            return np.asarray((wide @ matrix.T).take(rows, axis=1))
+        return np.asarray(wide @ matrix.take(rows, axis=0).T)
 
     def fitted(self, rows: Ints, coefficients: Floats) -> Floats:
         """Apply [row, response, feature] coefficients to each row's own [row, donor] `rows`."""

@@ -150,7 +150,7 @@ class Fitted:
             by_source.take(response, axis=1),
             mean[response],
             covariance[response, response],
-            max(2.0, float(shared[0] + np.median(shared)) / 2),
+            max(2.0, float(shared[0] + np.sort(shared)[len(shared) // 2]) / 2),
         )
 
     def _response(self, target: int) -> Ints:

@@ -48,6 +48,6 @@ def fit_level_scores(context: Context) -> LevelScores | None:
         return None
     rows = context.similar.rows[:AVERAGED_DONORS]
     has_level = context.donor_values[context.target, rows] == np.arange(column.level_count)[:, None]
-    features = context.similar.features.some(rows, np.arange(len(additive.owner)))
+    features = context.similar.features.along(np.eye(len(additive.owner)), rows)
     sums = (features - features.mean(axis=1, keepdims=True)) @ has_level.T.astype(np.float32)
     return LevelScores(has_level.mean(axis=1), sums.astype(float) / len(rows))

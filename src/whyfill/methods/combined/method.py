@@ -207,7 +207,9 @@ def _reasons(route: Route, sheet: Worksheet, present: Bools, timed: Bools) -> Re
         "other columns",
     ]
     flags = np.vstack([timed, present[:NAMED_SOURCES], present[NAMED_SOURCES:].any(axis=0)])
-    keys, which = np.unique((1 << np.arange(len(flags))) @ flags, return_inverse=True)
+    bits = np.packbits(flags, axis=0, bitorder="little")[0]
+    occurs = np.bincount(bits) > 0
+    keys, which = occurs.nonzero()[0], (occurs.cumsum() - 1).take(bits)
     anchor = [] if route.anchor is None else [sheet.columns[route.anchor].label]
     typical = "most frequent value" if sheet.columns[route.target].is_label else "typical value"
     texts = []

@@ -12,6 +12,7 @@ from whyfill.methods.combined.neighbours import DonorIndex, Neighbours, depth_fo
 FEWEST_DONORS = 20
 EFFECT_WEIGHT, LONE_WEIGHT, BASE_WEIGHT = 0.75, 0.25, 0.002
 MOST_COMPARED_SOURCES = 12
+MOST_AXES = 8
 # A donor's gap adds this share of its variance to the squared distance.
 DOUBT_WEIGHT = 0.3
 # Neighbours are weighed twice, nearly alike and mostly by nearness, by these powers of distance.
@@ -35,30 +36,26 @@ class SimilarRows:
         """`span` picks the sources' features out of the `completed` ones."""
         self.additive, self.rows = additive, rows
         self.features = SourceFeatures(completed.features, span)
-        owner = additive.owner
         self._usual = self.weights(additive.coefficients.T).sum(axis=0)
         self._usual -= (len(additive.variance) - 1) * self._least_weights()
-        compared = np.zeros(len(is_level), dtype=bool)
-        compared[np.argsort(-self._usual, kind="stable")[:MOST_COMPARED_SOURCES]] = True
-        on_axis = is_level[owner]
-        on_axis[additive.starts] = True
-        self._compared, self._axes = compared.nonzero()[0], (on_axis & compared[owner]).nonzero()[0]
-        axis_owner = self._compared.searchsorted(owner[self._axes])
-        variances = additive.covariance.diagonal()[self._axes]
+        self._compared = np.sort(np.argsort(-self._usual, kind="stable")[:MOST_COMPARED_SOURCES])
+        self._axes, axis_owner = _axes(additive, self._compared, is_level)
+        variances = np.einsum("af,af->a", self._axes @ additive.covariance, self._axes)
         totals = np.bincount(axis_owner, variances)[axis_owner]
-        self._stretch = 1 / np.sqrt(np.maximum(totals, 0.05))
-        self._directions, self._stand_ins, self._routed = self._routes(variances / totals)
-        doubt = np.bincount(axis_owner, completed.doubt[span[self._axes]] * self._stretch**2)
+        self._axes /= np.sqrt(np.maximum(totals, 0.05))[:, None]
+        self._directions, self._stand_ins, self._routed = self._routes(
+            self._compared[axis_owner], variances / totals
+        )
+        doubt = np.bincount(axis_owner, np.square(self._axes) @ completed.doubt[span])
         # The index holds no reference back to this object, so both are freed without a collection.
         features, axes = self.features, self._axes
-        stretch = self._stretch.astype(np.float32)[:, None]
         columns = np.array(additive.sources)[self._compared]
         gap_distances = DOUBT_WEIGHT * doubt.astype(np.float32)[:, None]
 
         def locate(donors: Ints) -> tuple[Floats, Floats]:
             among_all = rows.take(donors)
             gaps = completed.gaps.take(among_all, axis=0).T[columns]
-            return features.some(among_all, axes) * stretch, gaps * gap_distances
+            return features.along(axes, among_all), gaps * gap_distances
 
         self._index = DonorIndex(locate, axis_owner, features.along(self._directions, rows))
 
@@ -77,7 +74,7 @@ class SimilarRows:
     def _least_weights(self) -> Floats:
         return LONE_WEIGHT * self.additive.lone_shares + BASE_WEIGHT
 
-    def _routes(self, axis_shares: Floats) -> tuple[Floats, Floats, Ints]:
+    def _routes(self, sources: Ints, axis_shares: Floats) -> tuple[Floats, Floats, Ints]:
         """Split the donors along the axes that matter most, counting each for less once used.
 
         Returns [depth, feature] directions, those that stand in where the axis's source is absent,
@@ -86,18 +83,16 @@ class SimilarRows:
         additive, depth = self.additive, depth_for(len(self.rows))
         directions, stand_ins = np.zeros((2, depth, len(additive.owner)))
         routed = np.zeros(depth, dtype=np.intp)
-        importance = self._usual[additive.owner[self._axes]] * axis_shares
+        importance = self._usual[sources] * axis_shares
         for level in range(depth):
             best = int(importance.argmax())
             importance[best] /= 4
-            axis = self._axes[best]
-            routed[level] = additive.owner[axis]
+            axis, routed[level] = self._axes[best], sources[best]
             # A trace of the prediction orders the donors that tie on the axis.
-            directions[level] = 0.02 * additive.coefficients[:, 0]
-            directions[level, axis] += 1
+            directions[level] = axis + 0.02 * additive.coefficients[:, 0]
             others = (additive.owner != routed[level]).nonzero()[0]
             noisy = (additive.covariance + ROUTE_NOISE * additive.own_covariance)[others][:, others]
-            stand_ins[level, others] = inverse(noisy) @ additive.covariance[others, axis]
+            stand_ins[level, others] = inverse(noisy) @ (additive.covariance[others] @ axis)
         return directions, stand_ins, routed
 
     def find(
@@ -107,10 +102,32 @@ class SimilarRows:
         weights = (self._usual if weights is None else weights) * present
         routes = self._directions @ features.T
         routes += (self._stand_ins @ features.T) * ~present.T[self._routed]
-        coordinates = features.take(self._axes, axis=1) * self._stretch
+        coordinates = features @ self._axes.T
         return self._index.nearest(
             coordinates, weights.take(self._compared, axis=1), routes.round(6), own
         )
+
+
+def _axes(additive: Additive, compared: Ints, is_level: Bools) -> tuple[Floats, Ints]:
+    """Return [axis, feature] directions to compare rows in, and their places in `compared`.
+
+    A number has its line. A label has all its features, or the directions in which they and their
+    effects vary most.
+    """
+    widths = np.where(is_level, np.minimum(additive.widths, MOST_AXES), 1)[compared]
+    axes, first = np.zeros((widths.sum(), len(additive.owner))), 0
+    for source, width in zip(compared.tolist(), widths.tolist(), strict=True):
+        start, features = additive.starts[source], additive.widths[source]
+        if is_level[source] and features > width:
+            own = slice(start, start + features)
+            covariance, cross = additive.covariance[own, own], additive.cross[own]
+            effects = cross @ cross.T
+            spread = covariance + effects * (covariance.trace() / max(effects.trace(), 1e-300))
+            axes[first : first + width, own] = np.linalg.eigh(spread)[1][:, -width:].T
+        else:
+            axes[range(first, first + width), range(start, start + width)] = 1
+        first += width
+    return axes, np.arange(len(compared)).repeat(widths)
 
 
 def softness(neighbours: Neighbours) -> float:

@@ -33,7 +33,7 @@ class Slope:
 
     def effect(self, levels: Floats, line: Floats) -> Floats:
         """Return [row, response], zero where either source is absent."""
-        codes = np.nan_to_num(levels).astype(np.intp)
+        codes = np.fmax(levels, 0).astype(np.intp)
         offsets = np.where(np.isnan(levels + line), 0, line - self.centres[codes])
         return offsets[:, None] * self.slopes[codes]
 

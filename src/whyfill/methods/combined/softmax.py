@@ -13,7 +13,9 @@ SETTLED = 0.05
 
 def probabilities(signs: Floats, offered: Bools, weights: Floats) -> Floats:
     """Return [candidate, row] from [sign, candidate, row]; zero for a candidate not offered."""
-    logits = np.where(offered, np.tensordot(weights, signs, 1), -np.inf)
+    logits = np.where(
+        offered, (weights @ signs.reshape(len(signs), -1)).reshape(offered.shape), -np.inf
+    )
     chances = np.exp(logits - logits.max(axis=0))
     return np.asarray(chances / chances.sum(axis=0))
 
