@@ -228,12 +228,12 @@ def test_it_fits_700_pixels_and_follows_the_theme(lab, explorer):
     explorer.root.evaluate("root => root.parentElement.style.width = '700px'")
     lab.command("apputils:change-theme", theme="JupyterLab Dark")
     expect(lab.page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
-    explorer.until(f"{colour} !== {light!r} && cy.width() < 700")
+    explorer.until(f"{colour} !== {light!r}")
     lab.command("apputils:change-theme", theme="JupyterLab Light")
     explorer.until(f"{colour} === {light!r}")
+    box = "cy.nodes().renderedBoundingBox()"
+    explorer.until(f"0 <= {box}.x1 && {box}.x2 <= cy.width() && cy.width() < 700")
     assert explorer.root.evaluate("root => root.scrollWidth <= root.clientWidth")
-    box = explorer.graph("cy.nodes().renderedBoundingBox()")
-    assert 0 <= box["x1"] < box["x2"] <= explorer.graph("cy.width()")
 
 
 def test_it_survives_a_reload(lab, explorer):

@@ -32,7 +32,7 @@ def test_it_opens_on_what_impute_gives_and_keeps_its_own_copy():
     [
         (OFF, {"disabled": [BY_HEIGHT]}),
         (Edit("method", "cascade"), {"method": "cascade"}),
-        (Edit("type", "CAT_NUM", AGE), {"types": {"age": "CAT_NUM"}}),
+        (Edit("type", "TEXT", WEIGHT), {"types": {"weight": "TEXT"}}),
         (Edit("action", "ignore", WARD), {"ignore": ["ward"]}),
         (Edit("action", "leave", WARD), {"rules": [whyfill.leave("ward")]}),
         (Edit("constant", "0", AGE), {"rules": [whyfill.constant("age", 0)]}),
