@@ -148,3 +148,28 @@ def test_more_columns_than_rows_are_not_overfitted():
     result = whyfill.impute(holed(truth, rate=0.1))
     hidden = result.missing.to_numpy()
     assert rmse(result.data.to_numpy()[hidden], truth.to_numpy()[hidden]) < 0.55
+
+
+def test_a_column_that_spans_many_powers_of_ten_keeps_its_small_values():
+    rng = generator()
+    total = rng.random(400) < 0.5
+    before = rng.lognormal(np.where(total, 26, 5), 1)
+    truth = pd.DataFrame({"before": before, "after": before * rng.lognormal(0, 0.1, 400)})
+    _, fills, true = recovered(truth, "after")
+    assert np.abs(np.log(fills / true)).max() < 0.7
+
+
+def test_an_estimate_past_the_observed_range_still_has_an_interval():
+    rng = generator()
+    x = rng.uniform(0, 10, ROWS)
+    frame = pd.DataFrame({"x": x, "y": x + rng.normal(0, 0.3, ROWS)})
+    explanation = whyfill.fit(frame).impute(row(frame, x=15)).explain(0, "y")
+    assert explanation.low < explanation.value == explanation.high == pytest.approx(frame.y.max())
+
+
+def test_a_part_stays_in_its_observed_range_beside_a_smaller_whole():
+    rng = generator()
+    whole = rng.lognormal(12, 1.5, 300).round()
+    frame = pd.DataFrame({"whole": whole, "part": (whole * rng.uniform(0.5, 1, 300)).round(-2)})
+    frame.loc[0, ["whole", "part"]] = 500, 464
+    assert whyfill.fit(frame).impute(row(frame, whole=48)).data.loc[0, "part"] == 464

@@ -96,7 +96,9 @@ def _spell_sum(names: list[str], weights: list[float], constant: float) -> str:
     parts = [(w < 0, _times(abs(w), name)) for name, w in zip(names, weights, strict=True)]
     if constant:
         size = abs(constant)
-        parts.append((constant < 0, min(plain(size, 8), f"1 / {plain(1 / size, 8)}", key=len)))
+        direct, inverse = plain(size, 8), plain(1 / size, 8)
+        spellings = [direct, f"1 / {inverse}"] if inverse.isdigit() else [direct]
+        parts.append((constant < 0, min(spellings, key=len)))
     parts.sort(key=lambda part: part[0])
     text = " ".join(f"{'−' if negative else '+'} {part}" for negative, part in parts)
     return text.removeprefix("+ ")

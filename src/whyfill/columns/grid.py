@@ -44,9 +44,9 @@ class Grid:
 
     def snap(self, estimates: Floats) -> Floats:
         """Move each estimate to the nearest valid value within the observed range."""
-        return self._within_range(self.nearest(self._within_range(estimates)))
+        return self.within_range(self.nearest(self.within_range(estimates)))
 
-    def _within_range(self, values: Floats) -> Floats:
+    def within_range(self, values: Floats) -> Floats:
         return np.minimum(np.maximum(values, self.low), self.high)
 
     def nearest(self, estimates: Floats) -> Floats:
@@ -109,7 +109,9 @@ def _stepped_grid(distinct: Floats, counts: Ints, precision: float) -> Grid:
     few = has_few_values(counts)
     if shares.max() < DOMINANT_SHARE:
         # Nine digits of the range are kept, so that batching cannot show in a fill's last bits.
-        width = (high - low) or abs(high)
+        # A column that spans many powers of ten still keeps four digits of its small values.
+        small = float(quantiles(np.sort(np.abs(probes[probes != 0])), 0.05))
+        width = min((high - low) or abs(high), 1e6 * small)
         decimals = int(np.clip(9 - np.floor(np.log10(width)), -290, 290))
         return _with_lattice(Grid(low, high, decimals, values=distinct if few else None), distinct)
     decimals = int(np.argmax(shares >= shares.max()))

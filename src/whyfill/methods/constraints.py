@@ -56,7 +56,8 @@ class KeepsNumberOrder:
             source = association.sources[0]
             other = sheet.columns[source].tamed(sheet.read(source, target, rows))
             bound = np.clip(other, grid.low, grid.high)
-            low, high = (bound, None) if self.order.above else (None, bound)
+            end = np.where(np.isnan(bound), np.nan, grid.high if self.order.above else grid.low)
+            low, high = (bound, end) if self.order.above else (end, bound)
             yield Limit(f"keeping to “{association.description}”", association.id, low, high)
 
 

@@ -128,7 +128,7 @@ def candidates(
     on_logs = [float(scale.shift is not None) for scale in scales]
     additive = _on_line(context, evidence.additive)
     deviation, grid, shift = np.sqrt(evidence.unexplained[:, 0]), column.grid, scales[0].shift
-    height = np.minimum(np.maximum(additive[:, 0], grid.low), grid.high)
+    height = grid.within_range(additive[:, 0])
     height += 0.1 * column.std - grid.low if shift is None else shift
     clues = [deviation, height / column.std]
     if soft is None:

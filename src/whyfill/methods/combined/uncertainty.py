@@ -34,6 +34,7 @@ class Spread:
 
     def interval(self, column: Column, estimates: Floats, scale: Floats) -> tuple[Floats, Floats]:
         grid = column.grid
+        estimates = grid.within_range(estimates)
         return grid.snap(estimates + self.below * scale), grid.snap(estimates + self.above * scale)
 
 
@@ -41,6 +42,7 @@ def fit_spread(
     column: Column, truth: Floats, estimates: Floats, clues: Floats, usual: Floats
 ) -> Spread:
     """Fit the powers, starting from the `usual` ones, and then the interval's two ends."""
+    estimates = column.grid.within_range(estimates)
     misses = truth - estimates
     logs = np.log(clues)
     relative = np.abs(misses) / np.exp(logs @ usual)
