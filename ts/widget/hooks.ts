@@ -72,6 +72,7 @@ export function useEnabled(): (id: string) => boolean {
   }, [unanswered, switches, disabled, settled]);
 }
 
+/** An element's size while it is in view. It is a new object each time the element reappears. */
 export function useSize(element: RefObject<HTMLElement>): { width: number; height: number } {
   const [size, setSize] = useState({ width: 0, height: 0 });
   useLayoutEffect(() => {

@@ -22,7 +22,8 @@ export function GraphPane({ hidden, used }: { hidden: boolean; used?: Use[] }) {
   const enabled = useEnabled();
   const theme = useTheme();
   const canvas = useRef<HTMLDivElement>(null);
-  const { width, height } = useSize(canvas);
+  const size = useSize(canvas);
+  const { width, height } = size;
   const cy = useCytoscape(canvas, graph?.widget);
   const [chosen, setChosen] = useState<number | null>(null);
   const clear = useMemo(() => (cy ? clearThreshold(cy) : 0), [cy]);
@@ -36,9 +37,14 @@ export function GraphPane({ hidden, used }: { hidden: boolean; used?: Use[] }) {
     if (!cy || !badges) return;
     cy.nodes().forEach((node) => void node.data(badges[node.data("column") as number]));
     cy.style(stylesheet(canvas.current!));
+    // JupyterLab changes theme with the page hidden until the next frame.
+    const frame = requestAnimationFrame(() => cy.resize());
+    return () => cancelAnimationFrame(frame);
   }, [cy, theme, JSON.stringify(badges)]);
   useLayoutEffect(() => void (cy && listen(cy, kernel)), [cy]);
   useLayoutEffect(() => void (cy && width && place(cy, width, height)), [cy, width, height]);
+  // A graph that was restyled while hidden believes that it has no size.
+  useLayoutEffect(() => void cy?.resize(), [size]);
   const emphasise = () => {
     if (!cy) return;
     mark(cy, { selection, used, threshold, enabled });
