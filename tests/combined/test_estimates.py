@@ -173,3 +173,11 @@ def test_a_part_stays_in_its_observed_range_beside_a_smaller_whole():
     frame = pd.DataFrame({"whole": whole, "part": (whole * rng.uniform(0.5, 1, 300)).round(-2)})
     frame.loc[0, ["whole", "part"]] = 500, 464
     assert whyfill.fit(frame).impute(row(frame, whole=48)).data.loc[0, "part"] == 464
+
+
+@pytest.mark.parametrize("column", ["count", "label"])
+def test_a_fill_with_no_evidence_says_so(column):
+    rng = generator()
+    frame = pd.DataFrame({"count": rng.integers(0, 40, 200), "label": rng.choice(list("abc"), 200)})
+    explanation = whyfill.fit(frame).impute(row(frame)).explain(0, column)
+    assert str(explanation).endswith("nothing in the row says more.")

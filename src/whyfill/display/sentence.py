@@ -20,13 +20,13 @@ def sentence(explanation: Explanation) -> str:
     if e.step == "left":
         return f"{e.column} was left empty: {e.reason}."
     opening = f"{e.column} = {spell_value(e.value)}{_uncertainty(e)}"
-    if e.step == "override" or not e.terms:
+    if e.step == "override" or all(_is_adjustment(term) for term in e.terms):
         return f"{opening}: {e.reason}."
     if e.baseline is None:
         return f"{opening}, from {'; '.join(term.description for term in e.terms[:SPOKEN_TERMS])}."
     if e.step != "combined":
-        main, *rest = sorted(e.terms, key=_is_rounding)
-        others = "".join(f"; {_clause(term, e)}" for term in rest if not _is_rounding(term))
+        main, *rest = sorted(e.terms, key=_is_adjustment)
+        others = "".join(f"; {_clause(term, e)}" for term in rest if not _is_adjustment(term))
         return f"{opening}: {main.description}{others}."
     start = (
         f"Overall {e.baseline:.0%} are {spell_value(e.value)}"
@@ -34,7 +34,7 @@ def sentence(explanation: Explanation) -> str:
         else f"Typical is {spell_baseline(e)}"
     )
     spoken, rest = split_terms(e, SPOKEN_TERMS)
-    spoken.sort(key=_is_rounding)
+    spoken.sort(key=_is_adjustment)
     return f"{opening}. {'; '.join([start, *(_clause(term, e) for term in [*spoken, *rest])])}."
 
 
@@ -54,8 +54,8 @@ def split_terms(explanation: Explanation, most: int) -> tuple[list[Term], list[T
     return spoken, rest
 
 
-def _is_rounding(term: Term) -> bool:
-    return term.association is None and term.description == "rounding"
+def _is_adjustment(term: Term) -> bool:
+    return term.association is None and term.description in ("rounding", "calibration")
 
 
 def _uncertainty(e: Explanation) -> str:
