@@ -18,12 +18,13 @@ def refuse_the_network(event, arguments):
 
 sys.addaudithook(refuse_the_network)
 """
-# Binder allows 2 GB for the server and all four kernels. Linux counts in kB, and macOS in bytes.
+# Binder allows 2 GB for the server and all four kernels. A kernel's peak is no guide, as it
+# inherits that of the process that started it.
 FRUGAL = """
-import resource
+import psutil
 
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-assert peak * (1 if sys.platform == "darwin" else 1024) < 450e6, peak
+held = psutil.Process().memory_info().rss
+assert held < 450e6, held
 """
 
 
