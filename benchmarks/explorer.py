@@ -88,20 +88,21 @@ def measure(lab, rows):
         times = []
         for argument in arguments:
             explorer.wait()
-            lab.page.wait_for_timeout(300)
+            lab.page.wait_for_timeout(500)
             times.append(lab.page.evaluate(script, argument))
         return np.median(times)
 
     lab.until("ex.flagged")
-    # The evidence keeps its switch in view whether the association is on or off.
-    explorer.inspector.get_by_role("table", name="Associations used").locator(
-        "[title]"
-    ).first.click()
-    explorer.inspector.get_by_role("img").wait_for()
-    toggle = at_rest(TOGGLE, range(REPEATS))
+    row, column = lab.python("ex.selection['row'], ex.selection['column']")
     explanation = at_rest(EXPLAIN, range(REPEATS))
     jump = at_rest(JUMP, np.linspace(0.9, 0.1, REPEATS).tolist())
     intervals, blank = np.array(lab.page.evaluate(SCROLL)).T
+
+    lab.page.evaluate(JUMP, 0)
+    # The evidence keeps its switch in view whether the association is on or off.
+    explorer.why(row, column).get_by_label("Associations used").locator("[title]").first.click()
+    explorer.inspector.get_by_role("img").wait_for()
+    toggle = at_rest(TOGGLE, range(REPEATS))
     return {
         "first paint (ms)": first_paint,
         "fills shown (ms)": fills,

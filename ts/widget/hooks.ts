@@ -20,6 +20,10 @@ export function useTrait<Name extends keyof Traits>(name: Name): Traits[Name] {
   return model.get(name);
 }
 
+// After an edit, charts let the table have the kernel first.
+const CHARTS = ["column", "evidence", "gaps"];
+const CHARTS_AFTER_MS = 120;
+
 export interface Answer<Value> {
   answer?: Value;
   error?: string;
@@ -41,15 +45,20 @@ export function useAnswer<Name extends keyof Requests>(
   const inFlight = useRef(false);
   useLayoutEffect(() => {
     if (args === null || inFlight.current || latest.question === question) return;
-    inFlight.current = true;
     const settle = (outcome: Answer<Requests[Name][1]>) => {
       inFlight.current = false;
       setLatest({ ...outcome, question });
     };
-    kernel.ask(name, args).then(
-      (answer) => settle({ answer }),
-      (error) => settle({ error: messageOf(error) }),
-    );
+    const ask = () => {
+      inFlight.current = true;
+      kernel.ask(name, args).then(
+        (answer) => settle({ answer }),
+        (error) => settle({ error: messageOf(error) }),
+      );
+    };
+    if (!latest.answer || !CHARTS.includes(name)) return ask();
+    const timer = setTimeout(ask, CHARTS_AFTER_MS);
+    return () => clearTimeout(timer);
   }, [question, latest]);
   return args === null ? {} : latest;
 }

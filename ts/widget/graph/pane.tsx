@@ -50,7 +50,7 @@ export function GraphPane({ hidden, used }: { hidden: boolean; used?: Use[] }) {
     mark(cy, { selection, used, threshold, enabled });
     bend(cy);
   };
-  useLayoutEffect(emphasise, [cy, threshold]);
+  useLayoutEffect(emphasise, [cy, threshold, enabled]);
   useLayoutEffect(() => {
     const timer = setTimeout(emphasise, REDRAW_AFTER_MS);
     return () => clearTimeout(timer);

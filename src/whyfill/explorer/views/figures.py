@@ -91,7 +91,7 @@ def _on_number_line(variable: Variable, values: pd.Series) -> Any:
 
 
 def _in_time(outcome: Outcome, column: int) -> list[Figure]:
-    """Plot the stretch of one series in which the column has the most fills."""
+    """Plot a series that has both fills and readings, over its stretch with the most fills."""
     model = outcome.model
     order, columns = model.plan.time_order, model.schema.columns
     if order is None or column in order.sources or columns[column].is_label:
@@ -101,7 +101,11 @@ def _in_time(outcome: Outcome, column: int) -> list[Figure]:
     if not len(rows := timeline.order):
         return []
     series = timeline.series[rows]
-    rows = rows[series == np.bincount(series, outcome.filled[rows, column] + 1e-9).argmax()]
+    filled, observed = (
+        np.bincount(series, cells[rows])
+        for cells in (outcome.filled[:, column], ~outcome.missing[:, column])
+    )
+    rows = rows[series == ((filled + 1e-3) * observed).argmax()]
     fills = np.convolve(outcome.filled[rows, column], np.ones(min(len(rows), STRETCH)), "valid")
     rows = rows[fills.argmax() :][:STRETCH]
 
