@@ -74,11 +74,13 @@ export function useEnabled(): (id: string) => boolean {
   const { switches } = useTrait("choices");
   const disabled = useTrait("disabled");
   const settled = useTrait("status").state === "ready";
-  return useMemo(() => {
-    const off = new Set(disabled);
-    const asked = new Map([...Object.entries(settled ? {} : switches), ...unanswered]);
-    return (id) => asked.get(id) ?? !off.has(id);
-  }, [unanswered, switches, disabled, settled]);
+  const off = new Set(disabled);
+  for (const [id, on] of [...Object.entries(settled ? {} : switches), ...unanswered]) {
+    if (on) off.delete(id);
+    else off.add(id);
+  }
+  // The same function for as long as it gives the same answers, since a new one restyles the graph.
+  return useMemo(() => (id) => !off.has(id), [JSON.stringify([...off].sort())]);
 }
 
 /** An element's size while it is in view. It is a new object each time the element reappears. */

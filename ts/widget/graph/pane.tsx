@@ -50,11 +50,13 @@ export function GraphPane({ hidden, used }: { hidden: boolean; used?: Use[] }) {
     mark(cy, { selection, used, threshold, enabled });
     bend(cy);
   };
+  const latest = useRef(emphasise);
+  latest.current = emphasise;
   useLayoutEffect(emphasise, [cy, threshold, enabled]);
   useLayoutEffect(() => {
-    const timer = setTimeout(emphasise, REDRAW_AFTER_MS);
+    const timer = setTimeout(() => latest.current(), REDRAW_AFTER_MS);
     return () => clearTimeout(timer);
-  }, [cy, threshold, selection, used, enabled]);
+  }, [selection, used]);
 
   // Hidden arrows count too: a legend that grew or shrank would move the nodes.
   const kinds = [...new Set(cy?.edges().map((edge) => (edge.data() as EdgeData).kind))].sort();
