@@ -6,6 +6,7 @@ import subprocess
 import sys
 import warnings
 from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -77,7 +78,8 @@ def tall() -> None:
 
 
 def wide() -> None:
-    race(peers.mice, [("wide", generated.numbers(5000, 500))])
+    """IterativeImputer gets two of its usual ten rounds, as each takes minutes."""
+    race(partial(peers.mice, rounds=2), [("wide", generated.numbers(5000, 500))])
 
 
 def levels() -> None:
