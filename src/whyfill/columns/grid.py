@@ -189,13 +189,14 @@ def _calendar_days(distinct: Floats) -> Floats | None:
         stride = int(np.gcd.reduce(np.diff(months)))
         every = np.arange(months[0] - 24 * stride, months[-1] + 25 * stride, stride)
         starts = (every + at_month_end).astype("datetime64[M]").astype("datetime64[D]")
-        valid = starts + (-1 if at_month_end else seen.day[0] - 1)
+        valid = starts + np.timedelta64(-1 if at_month_end else int(seen.day[0]) - 1, "D")
     elif (
         (5 / 7) ** len(days) < CHANCE
         and seen.day_of_week.nunique() > 1
         and np.is_busday(days).all()
     ):
-        every_day = np.arange(days[0] - 90, days[-1] + 90)
+        first, last = days[[0, -1]].astype(np.int64)
+        every_day = np.arange(first - 90, last + 90).astype("datetime64[D]")
         valid = every_day[np.is_busday(every_day)]
     else:
         return None
