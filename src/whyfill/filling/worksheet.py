@@ -80,6 +80,7 @@ class Worksheet:
         everything = range(len(columns))
         gappy = np.flatnonzero(self.missing.any(axis=1)).tolist()
         watched = everything if explain else frozenset().union(*map(switches.blocked, gappy))
+        self._watched_set = frozenset(watched)
         self._watched = np.array(sorted(watched), dtype=np.intp)
         self._origins: dict[tuple[int, bool], Bools] = {}
         self._swayed: dict[int, set[int]] = {}
@@ -106,7 +107,7 @@ class Worksheet:
         values: Floats = self.values[source].take(rows)
         shown = self.firm[source].take(rows) | guesses
         values[~shown] = np.nan
-        if len(self._watched):
+        if self._is_traced(source):
             origins = self._origins_of(source, False)[rows]
             origins |= self._origins_of(source, True)[rows] & shown[:, None]
             blocked = frozenset() if by_rule else self.switches.blocked(target)
@@ -121,6 +122,11 @@ class Worksheet:
                 self._sway(target, self._swayed[source] - blocked)
             self._origins_of(target, self.guessing)[rows] |= origins
         return values
+
+    def _is_traced(self, source: int) -> bool:
+        """Whether `source` is watched, or has taken a value from a column that is."""
+        recorded = (source, False) in self._origins or (source, True) in self._origins
+        return recorded or source in self._watched_set
 
     def _sway(self, target: int, columns: set[int]) -> None:
         """Note columns that had a say in whether a source rests on a disabled one, hiding it."""
