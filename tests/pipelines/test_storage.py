@@ -88,7 +88,8 @@ def test_every_kind_of_column_name_and_index_survives(method, path):
         *(pd.Timestamp(1, tz="UTC"), pd.Timestamp(1), pd.Timedelta(-1), pd.Period("2024Q1")),
         pd.Interval(pd.Timestamp("2024"), pd.Timestamp("2025"), "left"),
     ],
-    ids=ascii,
+    # A set prints in an order that differs between processes, and workers must agree on the ids.
+    ids=lambda value: type(value).__name__,
 )
 def test_labels_keep_their_type_and_value(value):
     again = read_cell(json.loads(json.dumps(write_cell(value), allow_nan=False)))
