@@ -29,11 +29,16 @@ def test_intervals_hold_nine_in_ten_and_narrow_where_the_row_says_more(shape):
     assert widths[True] < 0.6 * widths[False]
 
 
-def test_labels_are_right_as_often_as_their_probability_says():
-    rng = generator()
+def labelled_cells(seed):
+    rng = generator(seed)
     x = rng.normal(size=ROWS)
     logits = np.outer(x, [-1.5, 0, 1.5]) + rng.gumbel(size=(ROWS, 3))
-    cells = cells_of(pd.DataFrame({"x": x, "y": np.array(list("abc"))[logits.argmax(axis=1)]}), "y")
+    return cells_of(pd.DataFrame({"x": x, "y": np.array(list("abc"))[logits.argmax(axis=1)]}), "y")
+
+
+def test_labels_are_right_as_often_as_their_probability_says():
+    # One table's band is off by 0.03 from sampling alone, so several are pooled.
+    cells = pd.concat(map(labelled_cells, range(2, 14)), ignore_index=True)
     cells["right"] = cells["value"] == cells["truth"]
     bands = cells.groupby(pd.cut(cells["probability"], [0, 0.5, 0.7, 1]), observed=False)
     np.testing.assert_allclose(bands["right"].mean(), bands["probability"].mean(), atol=0.06)
