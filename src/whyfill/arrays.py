@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,11 @@ def sample_positions(total: int, most: int, rng: np.random.Generator) -> Ints:
     return rng.choice(total, min(total, most), replace=False)
 
 
+def ascending_order(values: Floats) -> Ints:
+    """`argsort` with gaps last. NumPy's is several times slower if it meets a NaN."""
+    return np.argsort(np.fmin(values, np.inf))
+
+
 def quantiles(ascending: Floats, shares: Any) -> Floats:
     """Read quantiles off sorted values; each is one of the values."""
     positions = np.rint(np.asarray(shares) * (len(ascending) - 1)).astype(np.intp)
@@ -37,18 +43,24 @@ def root_mean_square(values: Floats) -> float:
     return math.sqrt(np.square(values).sum() / values.size) if values.size else math.nan
 
 
+@cache
+def _lapack() -> Any:
+    """SciPy is slow to import, so that waits until the first fit."""
+    from scipy.linalg import lapack
+
+    return lapack
+
+
 def inverse_root(covariance: Floats) -> Floats:
     """Return the inverse of the lower Cholesky factor, for a third of the cost of an inverse."""
-    from scipy.linalg.lapack import dpotrf, dtrtri
-
     if len(covariance) == 0:
         return covariance
-    factor, failed = dpotrf(covariance, lower=True)
+    factor, failed = _lapack().dpotrf(covariance, lower=True)
     if failed:
         # Sums in single precision can leave a collinear direction just below zero.
         values, vectors = np.linalg.eigh(covariance)
         return np.asarray((vectors / np.sqrt(np.maximum(values, 1e-7 * values[-1]))).T)
-    return np.asarray(dtrtri(factor, lower=True, overwrite_c=True)[0])
+    return np.asarray(_lapack().dtrtri(factor, lower=True, overwrite_c=True)[0])
 
 
 def inverse(covariance: Floats) -> Floats:

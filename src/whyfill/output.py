@@ -10,7 +10,7 @@ import pandas as pd
 
 from whyfill.arrays import Floats
 from whyfill.columns import Column, Schema
-from whyfill.columns.table import column_positions, series_at
+from whyfill.columns.table import column_positions, every_series
 from whyfill.columns.writing import blanked, decoded_for, rebuilt, written
 from whyfill.filling import Step
 from whyfill.filling.fills import ColumnFills, Fills
@@ -27,10 +27,10 @@ NORMAL_WIDTH = 3.29
 
 def filled_frame(schema: Schema, frame: pd.DataFrame, fills: Fills) -> pd.DataFrame:
     """Return a copy of the frame with its fills. Left cells that held a marker are blanked."""
-    places, replaced = column_positions(frame), {}
+    places, given, replaced = column_positions(frame), every_series(frame), {}
     for at, cells in fills.columns.items():
         column, filled = schema.columns[at], cells.step != Step.LEFT
-        series = series_at(frame, places[column.name])
+        series = given[places[column.name]]
         if at in schema.na_values and not filled.all():
             series = blanked(series, cells.rows[~filled])
             replaced[places[column.name]] = series.array

@@ -11,7 +11,13 @@ import numpy as np
 import pandas as pd
 
 from whyfill.columns import Schema, Table
-from whyfill.columns.table import UnknownName, column_positions, find_column, series_at
+from whyfill.columns.table import (
+    UnknownName,
+    column_positions,
+    every_series,
+    find_column,
+    series_at,
+)
 from whyfill.columns.writing import blanked, holdable, rebuilt, written
 from whyfill.display import overviews
 from whyfill.explaining import explain_cell
@@ -51,9 +57,10 @@ class Result:
     ) -> Result:
         """`df` is the frame as it was given, and `frame` the same in pandas."""
         data, places = filled_frame(schema, frame, fills), column_positions(frame)
+        series = every_series(data)
         # The fills are kept apart from `data`, which its owner may go on to edit.
         values = {
-            at: series_at(data, places[schema.columns[at].name]).array.take(cells.rows)
+            at: series[places[schema.columns[at].name]].array.take(cells.rows)
             for at, cells in fills.columns.items()
         }
         polars = df.clone() if is_polars(df) else None

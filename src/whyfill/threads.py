@@ -12,9 +12,12 @@ from typing import Any, TypeVar
 from whyfill import progress
 
 Item = TypeVar("Item")
+Other = TypeVar("Other")
 
 # More than this would mostly wait for Python's own lock.
 MOST_THREADS = 4
+# On fewer rows, NumPy's calls are too short for threads to overlap.
+FEWEST_ROWS = 1000
 
 _lock = threading.Lock()
 _users = 0
@@ -51,17 +54,36 @@ def one_blas_thread() -> Iterator[int]:
 
 
 def for_each(
-    work: Callable[[Item], object], items: Sequence[Item], label: str, *, at_once: bool
+    work: Callable[[Item], object], items: Sequence[Item], label: str, *, rows: int
 ) -> None:
-    """Do the work for each item, with progress; `at_once`, on the threads that BLAS gave up."""
-    with one_blas_thread() as allowed:
-        if not at_once or allowed == 1:
+    """Do the work for each item, with progress, on several threads if the `rows` are many."""
+    with _pool(rows) as pool:
+        if pool is None:
             for item in progress.track(items, label):
                 work(item)
+        else:
+            for task in progress.track([pool.submit(work, item) for item in items], label):
+                task.result()
+
+
+def both(one: Callable[[], Item], other: Callable[[], Other], *, rows: int) -> tuple[Item, Other]:
+    """Do two jobs, side by side if the `rows` are many. Only `other` can report progress."""
+    with _pool(rows) as pool:
+        if pool is None:
+            return one(), other()
+        task, second = pool.submit(one), other()
+        return task.result(), second
+
+
+@contextmanager
+def _pool(rows: int) -> Iterator[ThreadPoolExecutor | None]:
+    """Yield the threads that BLAS gave up, if they would pay."""
+    with one_blas_thread() as allowed:
+        if rows < FEWEST_ROWS or allowed == 1:
+            yield None
             return
         pool = ThreadPoolExecutor(min(allowed, MOST_THREADS), "whyfill")
         try:
-            for task in progress.track([pool.submit(work, item) for item in items], label):
-                task.result()
+            yield pool
         finally:
             pool.shutdown(cancel_futures=True)

@@ -9,13 +9,14 @@ from whyfill.methods.combined import neighbours
 from whyfill.methods.combined.additive import Additive
 
 
+@pytest.mark.parametrize("rows", [6, 200])
 @pytest.mark.parametrize("widths", [[1, 4, 2, 4], [3, 20, 1, 30]])
-def test_solving_only_the_absent_block_equals_solving_the_present_one(widths):
+def test_solving_only_the_absent_block_equals_solving_the_present_one(widths, rows):
     rng, size = generator(), sum(widths)
     covariance = np.cov(rng.normal(size=(size, size)) @ rng.normal(size=(size, 300)))
     unused = np.empty(0)
     additive = Additive((0, 1, 2, 3), np.array(widths), unused, covariance, *[unused] * 3, 300)
-    present, right = rng.random((40, 4)) < 0.6, rng.normal(size=(40, 2, size))
+    present, right = rng.random((rows, 4)) < 0.6, rng.normal(size=(rows, 2, size))
     for has, given, solved in zip(present, right, additive.solve(present, right), strict=True):
         kept = has.repeat(widths)
         expected = np.zeros_like(given)
@@ -23,12 +24,10 @@ def test_solving_only_the_absent_block_equals_solving_the_present_one(widths):
         np.testing.assert_allclose(solved, expected, rtol=1e-5, atol=1e-7)
 
 
-def search(donors, rows, weights, own=None):
-    def locate(some):
-        return donors[some].T.astype(np.float32), np.zeros((3, len(some)), np.float32)
-
-    index = neighbours.DonorIndex(locate, np.arange(3), np.empty((0, len(donors))))
-    return index.nearest(rows, weights, np.empty((0, len(rows))), own)
+def search(donors, rows, weights, own=None, depth=0):
+    terms = [neighbours.donor_terms(axis[None], np.zeros(len(donors))) for axis in donors.T]
+    index = neighbours.DonorIndex(terms, np.arange(len(donors)), donors.T[:depth])
+    return index.nearest(rows, weights, rows.T[:depth], own)
 
 
 def test_neighbours_are_the_nearest_under_each_rows_weights():
@@ -48,6 +47,17 @@ def test_a_row_never_meets_itself_and_its_neighbours_do_not_depend_on_its_batch(
         alone = search(donors, donors[[at]], weights[:1], own[[at]])
         np.testing.assert_array_equal(alone.donors[0], together.donors[at])
         np.testing.assert_array_equal(alone.distances[0], together.distances[at])
+
+
+def test_leaves_searched_together_give_what_each_row_finds_alone(monkeypatch):
+    monkeypatch.setattr(neighbours, "DISTANCES_AT_ONCE", 1)
+    monkeypatch.setattr(neighbours, "LEAVES_AT_ONCE", 3)
+    rng = generator()
+    donors, rows = rng.normal(size=(2000, 3)), rng.normal(1, 1, size=(90, 3))
+    weights = rng.random((90, 3))
+    together = search(donors, rows, weights, depth=3)
+    alone = [search(donors, rows[[at]], weights[[at]], depth=3).donors[0] for at in range(90)]
+    np.testing.assert_array_equal(together.donors, alone)
 
 
 def test_the_covariance_is_recovered_when_gaps_depend_on_another_column():

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whyfill.arrays import Floats, Ints, known
+from whyfill.arrays import Floats, Ints, ascending_order, known
 from whyfill.associations.record import Association, Kind, associate
 from whyfill.columns import Column
 
@@ -64,7 +64,7 @@ def find_lookups(columns: Sequence[Column], values: Floats, shuffled: Ints) -> l
 def _candidates(sample: Floats, key: int, targets: np.ndarray, column: Column) -> Iterator[int]:
     """Yield the columns on which rows with the same key nearly always agree."""
     keys = sample[key, : 20 * SCREENED_PAIRS if column.is_categorical else None]
-    order = np.argsort(keys)
+    order = ascending_order(keys)
     repeats = np.flatnonzero(keys[order[1:]] == keys[order[:-1]])
     if len(repeats) < LEAST_EVIDENCE:
         return

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -62,6 +63,10 @@ class Timeline:
         return np.where(related, found, -1)
 
 
+# Fitting, filling and every toggle ask for the same table's timeline.
+_timelines: WeakKeyDictionary[Table, dict[TimeOrder, Timeline]] = WeakKeyDictionary()
+
+
 @dataclass(frozen=True)
 class TimeOrder:
     """Columns that give the time, most significant first, and columns that name the series.
@@ -77,6 +82,13 @@ class TimeOrder:
         return self.order_by + self.group_by
 
     def timeline(self, columns: Sequence[Column], table: Table) -> Timeline:
+        made = _timelines.setdefault(table, {})
+        if self not in made:
+            made[self] = self.place(columns, table)
+        return made[self]
+
+    def place(self, columns: Sequence[Column], table: Table) -> Timeline:
+        """As `timeline`, without keeping it."""
         keys = [table.values[at] for at in self.group_by]
         if self.order_by:
             moments = _moments(

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from whyfill.arrays import Bools, Floats, Ints
+from whyfill.arrays import Bools, Floats, Ints, ascending_order
 from whyfill.associations.time_order import (
     CALENDAR_RANGES,
     Timeline,
@@ -57,7 +57,7 @@ def find_time_order(
                 break
             order = TimeOrder(clock, key)
             score = _persistence(
-                order.timeline(columns, window),
+                order.place(columns, window),
                 window.values[readings],
                 [r in order.sources for r in readings],
             )
@@ -116,8 +116,8 @@ def _window(columns: Sequence[Column], table: Table, order: TimeOrder) -> tuple[
     ][:JUDGED_COLUMNS]
     if len(table) <= JUDGED_ROWS:
         return table, readings
-    moments = order.timeline(columns, table).moments
-    rows = np.argsort(moments)
+    moments = order.place(columns, table).moments
+    rows = ascending_order(moments)
     # With many series, the first rows are all at one moment: take a few moments' worth.
     starts = np.flatnonzero(np.diff(moments[rows], prepend=np.nan) > 0)
     rows = rows[

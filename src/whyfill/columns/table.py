@@ -60,12 +60,12 @@ class Schema:
 
     def encode(self, frame: pd.DataFrame) -> Table:
         """Encode any frame with the frozen constraints."""
-        found = column_positions(frame)
+        found, given = column_positions(frame), every_series(frame)
         values = np.full((len(self.columns), len(frame)), np.nan)
         missing = np.zeros(values.shape, dtype=bool)
         for at, column in enumerate(self.columns):
             if column.name in found:
-                series = series_at(frame, found[column.name])
+                series = given[found[column.name]]
                 missing[at] = find_gaps(series, self.na_values.get(at, ()))
                 if column.datatype is not DataType.EMPTY:
                     values[at] = column.codec.encode(series)
@@ -100,9 +100,8 @@ def learn_schema(
     values = np.empty((len(found), len(frame)))
     missing = np.empty(values.shape, dtype=bool)
     columns = []
-    for name, at in found.items():
+    for (name, at), series in zip(found.items(), every_series(frame), strict=True):
         label = str(name) if spellings[str(name)] == 1 else repr(name)
-        series = series_at(frame, at)
         missing[at] = find_gaps(series, markers.get(at, ()))
         if at in ignored:
             column = Column(name, label, DataType.TEXT, Labels(()), unusable=IGNORED)
@@ -120,6 +119,11 @@ def learn_schema(
 
 def series_at(frame: pd.DataFrame, position: int) -> pd.Series:
     return frame.iloc[:, position]
+
+
+def every_series(frame: pd.DataFrame) -> list[pd.Series]:
+    """A column at a time, `series_at` takes several times as long."""
+    return [series for _, series in frame.items()]
 
 
 def column_positions(frame: pd.DataFrame) -> dict[Hashable, int]:

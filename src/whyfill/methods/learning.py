@@ -13,15 +13,15 @@ from whyfill.associations.time_order import TimeOrder
 from whyfill.associations.time_search import find_time_order
 from whyfill.columns import Schema, Table
 from whyfill.columns.table import learn_schema
-from whyfill.gaps.not_applicable import find_gates
+from whyfill.gaps.not_applicable import Gate, find_gates
 from whyfill.gaps.rules.admission import admit_rules
 from whyfill.methods.cascade import fit_cascade
 from whyfill.methods.combined import fit_combined
-from whyfill.methods.exact import find_exact
+from whyfill.methods.exact import Exact, find_exact
 from whyfill.methods.method import Method
 from whyfill.methods.plan import Plan
 from whyfill.options import Options
-from whyfill.threads import one_blas_thread
+from whyfill.threads import both, one_blas_thread
 
 MOST_SAMPLED_ROWS = 50_000
 
@@ -52,20 +52,32 @@ def learn_plan(frame: pd.DataFrame, options: Options) -> tuple[Plan, Table]:
     """Return the plan, and the frame as it was encoded on the way."""
     with one_blas_thread():
         reading = read_table(frame, options)
-        schema, table, shuffled = reading.schema, reading.table, reading.shuffled
-        columns, time_order = schema.columns, reading.time_order
-        exact = find_exact(
-            columns, table.values, shuffled, reading.rng, solvable=options.method == "combined"
+        structure, method = both(
+            lambda: _find_structure(reading, options),
+            lambda: _fit_method(reading, options),
+            rows=len(frame),
         )
-        gates = () if options.fill_all else find_gates(columns, table, shuffled, time_order)
-        method: Method
-        if options.method == "combined":
-            method = fit_combined(columns, table, shuffled, time_order, options.seed)
-        else:
-            method = fit_cascade(columns, table, shuffled, options.seed)
+    schema, (exact, gates) = reading.schema, structure
     wanted = None if options.columns is None else frozenset(map(schema.position, options.columns))
-    plan = Plan(schema, wanted, options.fill_all, time_order, exact, method, gates, options.rules)
-    return plan, table
+    plan = Plan(
+        schema, wanted, options.fill_all, reading.time_order, exact, method, gates, options.rules
+    )
+    return plan, reading.table
+
+
+def _find_structure(reading: Reading, options: Options) -> tuple[Exact, tuple[Gate, ...]]:
+    columns, table, shuffled = reading.schema.columns, reading.table, reading.shuffled
+    solvable = options.method == "combined"
+    exact = find_exact(columns, table.values, shuffled, reading.rng, solvable=solvable)
+    gates = () if options.fill_all else find_gates(columns, table, shuffled, reading.time_order)
+    return exact, gates
+
+
+def _fit_method(reading: Reading, options: Options) -> Method:
+    columns, table, shuffled = reading.schema.columns, reading.table, reading.shuffled
+    if options.method == "combined":
+        return fit_combined(columns, table, shuffled, reading.time_order, options.seed)
+    return fit_cascade(columns, table, shuffled, options.seed)
 
 
 def _time_order(schema: Schema, table: Table, options: Options) -> TimeOrder | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from whyfill.arrays import Bools, Floats
+from whyfill.arrays import Bools, Floats, ascending_order
 from whyfill.columns import Column
 
 BLOCK = 8
@@ -25,7 +25,7 @@ def suspect_gates(sample: Floats, gaps: Bools) -> list[list[int]]:
     Sorted by a gate, the target's gaps fill whole blocks of rows, far more often than by chance.
     """
     count = sample.shape[1] // BLOCK
-    order = np.argsort(sample, axis=1)[:, : count * BLOCK].reshape(len(sample), count, BLOCK)
+    order = ascending_order(sample)[:, : count * BLOCK].reshape(len(sample), count, BLOCK)
     known = np.arange(1, count + 1) * BLOCK <= (~np.isnan(sample)).sum(axis=1)[:, None]
     bits = np.packbits(gaps.T, axis=1)
     full = bits.take(order[..., 0], axis=0) * known[..., None]

@@ -11,7 +11,11 @@ from whyfill.arrays import Bools, Floats, Ints, inverse
 
 WIDE = 16
 # Systems are padded up to one of these sizes, so that few batches solve them all.
-SIZES = np.array([0, 2, 4, 6, 8, 10, 13, 16, 20, 26, 32, 48, 64, 96, 128, 192, 256, 512, 4096])
+SIZES = np.array([0, 5, 10, 15, 20, 26, 32, 48, 64, 96, 128, 192, 256, 512, 4096])
+MOST_IDLE = 256
+# Inverting a system pays once this many rows share it.
+ROWS_TO_INVERT = 3
+BITS = np.uint64(1) << np.arange(64, dtype=np.uint64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,53 +86,61 @@ class Additive:
         """
         wide = self.widths > WIDE
         if not wide.any():
-            return self._solve_narrow(np.ones(len(self.owner), bool), present[:, self.owner], right)
+            return self._solve_narrow(np.ones(len(self.owner), bool), present, right)
         solved = np.zeros(right.shape)
         patterns, which = distinct_patterns(present | ~wide)
         for at, pattern in enumerate(patterns):
             rows, kept = np.flatnonzero(which == at), pattern[self.owner]
-            part = self._solve_narrow(
-                kept, present[rows][:, self.owner[kept]], right[rows][:, :, kept]
-            )
+            part = self._solve_narrow(kept, present[rows], right[rows][:, :, kept])
             spread = np.zeros((len(rows), *right.shape[1:]))
             spread[:, :, kept] = part
             solved[rows] = spread
         return solved
 
-    def _solve_narrow(self, kept: Bools, has: Bools, right: Floats) -> Floats:
+    def _solve_narrow(self, kept: Bools, present: Bools, right: Floats) -> Floats:
         """From the precision of the `kept` features, solve only each row's absent block."""
         count, vectors, width = right.shape
-        key = kept.tobytes()
-        if key not in self._precisions:
-            # Idle features pad every system of a batch to one size.
-            padded: Floats = np.eye(width + min(width, 256))
+        padded = self._padded_precision(kept)
+        patterns, which = distinct_patterns(present)
+        has = patterns.take(self.owner[kept], axis=1)
+        absent = width - has.sum(axis=1)
+        sizes = np.minimum(SIZES[SIZES.searchsorted(absent)], width)
+        sizes = np.where(sizes - absent > MOST_IDLE, absent, sizes)
+        idle = np.arange(sizes.max(initial=0)) - absent[:, None]
+        first_absent = np.argsort(has, axis=1, kind="stable")[:, : idle.shape[1]]
+        features = np.where(idle < 0, first_absent, width + idle)
+        # Each row also has the idle features, which stay at zero.
+        span = width + int((sizes - absent).max(initial=0))
+        shown = has.take(which, axis=0)[:, None, :]
+        pulled = (right * shown).reshape(count * vectors, width) @ padded[:width, :span]
+        starts = span * np.arange(count * vectors).reshape(count, 1, vectors)
+        correction, row_sizes = np.zeros(pulled.size), sizes.take(which)
+        for size in sorted(set(sizes.tolist()) - {0}):
+            (sized,), (rows,) = (sizes == size).nonzero(), (row_sizes == size).nonzero()
+            own, index = sized.searchsorted(which.take(rows)), features[sized, :size, None]
+            systems = padded.take(index * len(padded) + index.transpose(0, 2, 1))
+            at = starts.take(rows, axis=0) + index.take(own, axis=0)
+            if len(rows) >= ROWS_TO_INVERT * len(sized):
+                correction[at] = np.linalg.inv(systems).take(own, axis=0) @ pulled.take(at)
+            else:
+                correction[at] = np.linalg.solve(systems.take(own, axis=0), pulled.take(at))
+        solved = pulled[:, :width] - correction.reshape(pulled.shape) @ padded[:span, :width]
+        return np.asarray(solved.reshape(right.shape) * shown)
+
+    def _padded_precision(self, kept: Bools) -> Floats:
+        """Idle features follow the `kept` ones, to pad every system of a batch to one size."""
+        if (key := kept.tobytes()) not in self._precisions:
+            width = np.count_nonzero(kept)
+            padded: Floats = np.eye(width + min(width, MOST_IDLE))
             padded[:width, :width] = inverse(self.covariance[kept][:, kept])
             self._precisions[key] = padded
-        padded = self._precisions[key]
-        precision = padded[:width, :width]
-        pulled = ((right * has[:, None, :]).reshape(count * vectors, width) @ precision).reshape(
-            right.shape
-        )
-        absent = width - has.sum(axis=1)
-        sizes = np.minimum(SIZES[np.searchsorted(SIZES, absent)], width)
-        sizes = np.where(sizes - absent > 256, absent, sizes)
-        first_absent = np.argsort(has, axis=1, kind="stable")
-        correction = np.zeros(right.shape)
-        for size in np.flatnonzero(np.bincount(sizes)[1:]) + 1:
-            rows = np.flatnonzero(sizes == size)
-            features = first_absent[rows, :size]
-            idle = np.arange(size) - absent[rows, None]
-            index = np.where(idle < 0, features, width + idle)
-            system = padded.take(index[:, :, None] * len(padded) + index[:, None, :])
-            at = rows[:, None], slice(None), features
-            correction[at] = np.linalg.solve(system, pulled[at] * (idle < 0)[:, :, None])
-        pulled -= (correction.reshape(count * vectors, width) @ precision).reshape(right.shape)
-        pulled *= has[:, None, :]
-        return pulled
+        return self._precisions[key]
 
 
 def distinct_patterns(present: Bools) -> tuple[Bools, Ints]:
     """Return the distinct rows of a [row, source] mask of up to 64 sources, and each row's."""
-    keys = present @ (np.uint64(1) << np.arange(present.shape[1], dtype=np.uint64))
-    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
-    return present[first], which
+    bits = BITS[: present.shape[1]]
+    keys = present @ bits
+    ordered = np.sort(keys)
+    distinct = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+    return (distinct[:, None] & bits) > 0, distinct.searchsorted(keys)

@@ -16,7 +16,7 @@ from whyfill.methods.combined.query import Guess, Query
 from whyfill.methods.combined.readings import read_around
 from whyfill.methods.combined.routes import Route
 
-BATCH_ROWS = 3000
+BATCH_ROWS = 8000
 
 
 def toggled(route: Route, query: Query, switches: Switches) -> Query:

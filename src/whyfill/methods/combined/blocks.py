@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -63,23 +64,25 @@ class NumberBlock:
         waves = [LEVEL_RIDGE * 20] * 2 * len(self.periods)
         return np.array([LINE_RIDGE] * lines + [HINGE_RIDGE] * len(self.knots) + waves)
 
-    def features(self, values: Floats) -> Floats:
-        """Return [feature, row]; NaN where the value is."""
-        out = np.empty((self.width, len(values)))
+    def write(self, values: Floats, out: Floats) -> None:
+        """Put the [feature, row] features of values without gaps into `out`."""
         bounded = np.minimum(np.maximum(values, self.low), self.high)
         for at, scale in enumerate(self.scales):
             out[at] = scale.forward(bounded)
-        lines = len(self.scales)
-        hinges = out[lines : lines + len(self.knots)]
-        np.maximum(out[0] - self.knots[:, None], 0, out=hinges)
-        hinges -= self.trend[0][:, None] + self.trend[1][:, None] * out[0]
+        line, lines = out[0], len(self.scales)
+        if len(self.knots):
+            knots, intercepts, slopes = self._hinges.astype(out.dtype, copy=False)
+            hinges = out[lines : lines + len(knots)]
+            np.maximum(line, knots, out=hinges)
+            hinges -= intercepts + slopes * line
         for at, period in enumerate(self.periods):
             angle = values % period * (2 * np.pi / period)
-            out[self.width - 2 * at - 2], out[self.width - 2 * at - 1] = (
-                np.sin(angle),
-                np.cos(angle),
-            )
-        return out
+            out[-2 * at - 2], out[-2 * at - 1] = np.sin(angle), np.cos(angle)
+
+    @cached_property
+    def _hinges(self) -> Floats:
+        """Each hinge is the greater of the line and its knot, less an intercept and a slope."""
+        return np.array([self.knots, self.trend[0] + self.knots, self.trend[1]])[:, :, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,8 +101,9 @@ class LevelBlock:
     def ridge(self) -> Floats:
         return np.full(self.width, LEVEL_RIDGE)
 
-    def features(self, values: Floats) -> Floats:
-        return self.table.take(np.fmax(values, 0).astype(np.intp), axis=1)
+    def write(self, values: Floats, out: Floats) -> None:
+        table = self.table.astype(out.dtype, copy=False)
+        table.take(values.astype(np.intp), axis=1, out=out, mode="wrap")
 
 
 Block = NumberBlock | LevelBlock

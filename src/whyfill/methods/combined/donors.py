@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -11,12 +13,13 @@ from whyfill.arrays import Bools, Floats, Ints
 from whyfill.associations.time_order import Timeline
 from whyfill.covariance import Estimate, complete
 from whyfill.methods.combined.features import Features
+from whyfill.threads import MOST_THREADS
 
 # Completing starts under a heavy ridge: two collinear gaps in one row would hold each other still.
 SOFTENINGS = (0.3, 0.05, 0.01, 0.0, 0.0)
 COPIED_BELOW = 3
 # So few that their donors stay in the processor's cache.
-GATHERED_ROWS = 64
+GATHERED_ROWS = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,22 +44,27 @@ class Donors:
 class Completed:
     """The donors' centred [donor, feature] matrix, with conditional means in the gaps.
 
-    `gaps` is [donor, column], and `doubt` the variance that such a mean leaves in each feature.
+    `gaps` is [column, donor], and `doubt` the variance that such a mean leaves in each feature.
     """
 
     features: Floats
     gaps: Bools
     doubt: Floats
 
+    @cached_property
+    def narrowed(self) -> Callable[[tuple[int, ...]], Floats]:
+        """Copies some of the features. Each target that is being worked on keeps its copy."""
+        features = self.features
+        return lru_cache(MOST_THREADS + 1)(lambda span: features.take(np.array(span), axis=1))
+
 
 def complete_donors(donors: Donors, features: Features, estimate: Estimate) -> Completed:
     columns = list(features.blocks)
-    matrix, present = features.encode(columns, donors.values[columns], np.float32)
-    matrix -= estimate.mean.astype(np.float32)
+    matrix, present = features.encode(columns, donors.values[columns], estimate.mean, np.float32)
     variances = np.diag(np.diag(estimate.covariance))
     softened = [estimate.covariance + softening * variances for softening in SOFTENINGS]
     doubt = complete(matrix, present, features.edges, softened)
-    return Completed(matrix, np.ascontiguousarray(np.isnan(donors.values).T), doubt)
+    return Completed(matrix, np.isnan(donors.values), doubt)
 
 
 class SourceFeatures:
@@ -65,20 +73,15 @@ class SourceFeatures:
     It reads the shared matrix in place, unless the part is so narrow that a copy pays.
     """
 
-    def __init__(self, everything: Floats, span: Ints) -> None:
-        self._everything, self._span = everything, span
-        self._copy: Floats | None = None
-
-    def release(self) -> None:
-        self._copy = None
+    def __init__(self, completed: Completed, span: Ints) -> None:
+        self._completed, self._span = completed, span
 
     def _held(self) -> tuple[Floats, Ints]:
         """Return a [donor, feature] matrix, and where the sources' features are in it."""
-        if self._everything.shape[1] <= COPIED_BELOW * len(self._span):
-            return self._everything, self._span
-        if (copy := self._copy) is None:
-            copy = self._copy = self._everything.take(self._span, axis=1)
-        return copy, np.arange(len(self._span))
+        everything, span = self._completed.features, self._span
+        if everything.shape[1] <= COPIED_BELOW * len(span):
+            return everything, span
+        return self._completed.narrowed(tuple(span.tolist())), np.arange(len(span))
 
     def _widened(self, coefficients: Floats) -> tuple[Floats, Floats]:
         matrix, span = self._held()

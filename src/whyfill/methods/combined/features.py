@@ -42,9 +42,13 @@ class Features:
         return np.concatenate([np.empty(0), *(block.ridge for block in self.blocks.values())])
 
     def encode(
-        self, columns: Sequence[int], values: Floats, dtype: type = np.float64
+        self,
+        columns: Sequence[int],
+        values: Floats,
+        mean: Floats | None = None,
+        dtype: type = np.float64,
     ) -> tuple[Floats, Bools]:
-        """Return [row, feature] with zeros in the gaps, and [column, row] of what is present.
+        """Return [row, feature] less any `mean`, zero in the gaps, and [column, row] presence.
 
         `values` has a row for each of `columns`.
         """
@@ -52,10 +56,12 @@ class Features:
         widths = [self.blocks[at].width for at in columns]
         matrix: Floats = np.empty((sum(widths), values.shape[1]), dtype=dtype)
         start = 0
-        for at, width, cells in zip(columns, widths, values, strict=True):
-            matrix[start : start + width] = self.blocks[at].features(cells)
+        for at, width, cells in zip(columns, widths, np.where(present, values, 0), strict=True):
+            self.blocks[at].write(cells, matrix[start : start + width])
             start += width
-        matrix[~present.repeat(widths, axis=0)] = 0
+        if mean is not None:
+            matrix -= mean.astype(dtype)[:, None]
+        matrix *= present.repeat(widths, axis=0)
         return np.ascontiguousarray(matrix.T), present
 
     def hold_out(self, matrix: Floats, columns: Sequence[int], values: Floats) -> None:

@@ -15,17 +15,17 @@ from whyfill.columns import Column, Table
 from whyfill.covariance import Estimate, estimate_covariance
 from whyfill.methods.combined.additive import Additive
 from whyfill.methods.combined.blocks import LevelBlock, NumberBlock
-from whyfill.methods.combined.donors import Completed, Donors, History, complete_donors
+from whyfill.methods.combined.donors import Donors, History, complete_donors
 from whyfill.methods.combined.features import Features, learn_features
 from whyfill.methods.combined.label_predictor import LabelPredictor, fit_label
 from whyfill.methods.combined.lags import Lag, find_lags
 from whyfill.methods.combined.number_fitting import fit_number
 from whyfill.methods.combined.number_predictor import NumberPredictor
+from whyfill.methods.combined.placings import Placings
 from whyfill.methods.combined.query import Context, Query
 from whyfill.methods.combined.rehearsal import rehearse
 from whyfill.methods.combined.selection import Selector
 from whyfill.methods.combined.similar import FEWEST_DONORS, SimilarRows
-from whyfill.threads import MOST_THREADS
 
 COVARIANCE_ROWS = 6000
 # With as many columns as rows, this share of each variance is added to it.
@@ -34,8 +34,6 @@ ROUNDS = 16
 # A small table's rows are repeated up to this many cells, to even out the draws for their gaps.
 COPIED_CELLS = 40_000
 MOST_COPIES = 6
-# What a search for similar rows builds up is kept for this many targets.
-KEPT_SEARCHES = MOST_THREADS + 1
 MOST_DONORS = 40_000
 MOST_DONOR_CELLS = 2_000_000
 FEWEST_ROWS_IN_STORED_MEAN = 3
@@ -119,19 +117,10 @@ class Fitted:
             values = np.empty((len(self.columns), 0)) if self.donors is None else self.donors.values
             rows = np.flatnonzero(~np.isnan(values[target]))
             if sources and len(rows) >= FEWEST_DONORS:
-                is_level = np.array(
-                    [isinstance(self.features.blocks[s], LevelBlock) for s in sources]
-                )
-                similar = SimilarRows(additive, is_level, rows, self._completed, span)
+                similar = SimilarRows(additive, rows, self.placings, span)
             self._contexts[target] = Context(
                 target, self.columns, self.features, additive, similar, values
             )
-        if target not in self._recent:
-            self._recent.append(target)
-            for earlier in self._recent[:-KEPT_SEARCHES]:
-                if similar := self._contexts[earlier].similar:
-                    similar.release()
-            del self._recent[:-KEPT_SEARCHES]
         return self._contexts[target]
 
     def _additive(self, target: int, sources: tuple[int, ...], span: Ints) -> Additive:
@@ -162,18 +151,15 @@ class Fitted:
         return {}
 
     @cached_property
-    def _recent(self) -> list[int]:
-        return []
-
-    @cached_property
     def _selector(self) -> Selector:
         ridge = self.features.ridge / self.shared_rows.max(initial=1)
         return Selector(self.estimate.covariance, ridge, self.features.spans, self.shared_rows)
 
     @cached_property
-    def _completed(self) -> Completed:
+    def placings(self) -> Placings:
         assert self.donors is not None
-        return complete_donors(self.donors, self.features, self.estimate)
+        completed = complete_donors(self.donors, self.features, self.estimate)
+        return Placings(self.features, self.estimate.covariance, completed)
 
 
 def without_rows(fitted: Fitted) -> Fitted:
@@ -218,7 +204,10 @@ def learn(
         features, values[:, :COVARIANCE_ROWS], np.random.default_rng(seed)
     )
     donors = Donors(values, table.index[rows], history)
-    return Fitted(extended, tuple(lags), features, estimate, shared, time_order, seed, donors)
+    fitted = Fitted(extended, tuple(lags), features, estimate, shared, time_order, seed, donors)
+    # Left to first use, this would keep every thread waiting.
+    _ = fitted.placings
+    return fitted
 
 
 def covariance_of(
@@ -230,7 +219,7 @@ def covariance_of(
     columns = list(features.blocks)
     if not columns:
         return Estimate(np.empty(0), np.empty((0, 0))), shared
-    matrix, present = features.encode(columns, sample[columns], np.float32)
+    matrix, present = features.encode(columns, sample[columns], dtype=np.float32)
     features.hold_out(matrix, columns, sample)
     crowding = min(1.0, len(columns) / len(matrix))
     variances = np.einsum("nf,nf->f", matrix, matrix) / len(matrix)

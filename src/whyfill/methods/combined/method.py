@@ -28,7 +28,6 @@ from whyfill.methods.combined.telling import tell
 from whyfill.threads import for_each
 
 NAMED_SOURCES = 4
-FEWEST_ROWS_FOR_THREADS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,8 +93,8 @@ class Combined:
             for route in routes_to(self.fitted, target):
                 _fill_by(route, sheet, answer, guesses=guesses)
 
-        at_once = not guesses and len(sheet.rows) >= FEWEST_ROWS_FOR_THREADS
-        for_each(fill_column, targets, "Filling columns", at_once=at_once)
+        # A draw rests on those before it, so draws take their turns.
+        for_each(fill_column, targets, "Filling columns", rows=0 if guesses else len(sheet.rows))
 
     @cached_property
     def _answers(self) -> dict[tuple[int, int, int], tuple[bytes, Guess]]:

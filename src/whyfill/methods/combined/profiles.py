@@ -31,7 +31,9 @@ class Profile:
         codes = np.nan_to_num(levels).astype(np.intp)
         means, divisors = block.table[:, codes], self.divisors[:, codes]
         for at, (column, feature) in enumerate(self.traits):
-            own = blocks[column].features(values[column])[feature]
+            features = np.empty((blocks[column].width, len(levels)))
+            blocks[column].write(np.nan_to_num(values[column]), features)
+            own = features[feature]
             without = (means[at] * divisors[at] - own) / np.maximum(divisors[at] - 1, 1e-6)
             means[at] = np.where(np.isnan(values[column]), means[at], without)
         return np.where(np.isnan(levels), 0, means)

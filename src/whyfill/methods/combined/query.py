@@ -54,8 +54,8 @@ class Context:
 
     def centred(self, values: Floats) -> tuple[Floats, Bools]:
         """Return the [row, feature] matrix, zero where absent, and [row, source] presence."""
-        matrix, present = self.features.encode(self.additive.sources, values)
-        return self._centre(matrix, present.T), present.T
+        matrix, present = self.features.encode(self.additive.sources, values, self.additive.mean)
+        return matrix, present.T
 
     def centred_as_new(self, query: Query, centred: Floats, present: Bools) -> Floats:
         """For fitted rows, return the features that they would have had as new rows."""
@@ -63,12 +63,7 @@ class Context:
             return centred
         matrix = centred + self.additive.mean
         self.features.hold_out(matrix, self.additive.sources, query.held_out.values)
-        return self._centre(matrix, present)
-
-    def _centre(self, matrix: Floats, present: Bools) -> Floats:
-        matrix -= self.additive.mean
-        matrix *= present[:, self.additive.owner]
-        return matrix
+        return np.asarray((matrix - self.additive.mean) * present[:, self.additive.owner])
 
     def leverage(self, centred: Floats, solved: Floats) -> Floats:
         """How far each fitted row pulls its own prediction toward its own value."""

@@ -6,17 +6,15 @@ import numpy as np
 
 from whyfill.arrays import Bools, Floats, Ints, inverse
 from whyfill.methods.combined.additive import Additive
-from whyfill.methods.combined.donors import Completed, SourceFeatures
+from whyfill.methods.combined.donors import SourceFeatures
 from whyfill.methods.combined.neighbours import DonorIndex, Neighbours, depth_for
+from whyfill.methods.combined.placings import Placings
 
 FEWEST_DONORS = 20
 EFFECT_WEIGHT, LONE_WEIGHT, BASE_WEIGHT = 0.75, 0.25, 0.002
 MOST_COMPARED_SOURCES = 12
-MOST_AXES = 8
-# A donor's gap adds this share of its variance to the squared distance.
-DOUBT_WEIGHT = 0.3
 # Neighbours are weighed twice, nearly alike and mostly by nearness, by these powers of distance.
-NEARNESS_POWERS = np.array([0.3, 2.2])
+NEARNESS_POWERS = np.array([0.3, 2.2], dtype=np.float32)
 SOFTEST_DISTANCE = 0.1
 # A row is routed as if its other sources had this much noise, as some of them may be absent too.
 ROUTE_NOISE = 0.1
@@ -30,47 +28,34 @@ class SimilarRows:
         features: Every donor's values of the sources.
     """
 
-    def __init__(
-        self, additive: Additive, is_level: Bools, rows: Ints, completed: Completed, span: Ints
-    ) -> None:
-        """`span` picks the sources' features out of the `completed` ones."""
+    def __init__(self, additive: Additive, rows: Ints, placings: Placings, span: Ints) -> None:
+        """`span` picks the sources' features out of all the features."""
         self.additive, self.rows = additive, rows
-        self.features = SourceFeatures(completed.features, span)
+        self.features = SourceFeatures(placings.completed, span)
         self._usual = self.weights(additive.coefficients.T).sum(axis=0)
-        self._usual -= (len(additive.variance) - 1) * self._least_weights()
+        self._usual -= (len(additive.variance) - 1) * self._least_weights
         self._compared = np.sort(np.argsort(-self._usual, kind="stable")[:MOST_COMPARED_SOURCES])
-        self._axes, axis_owner = _axes(additive, self._compared, is_level)
-        variances = np.einsum("af,af->a", self._axes @ additive.covariance, self._axes)
-        totals = np.bincount(axis_owner, variances)[axis_owner]
-        self._axes /= np.sqrt(np.maximum(totals, 0.05))[:, None]
+        placed = [placings.of(additive.sources[place]) for place in self._compared.tolist()]
+        axis_owner = self._compared.repeat([len(one.axes) for one in placed])
+        self._axes, first = np.zeros((len(axis_owner), len(span))), 0
+        for one, start in zip(placed, additive.starts[self._compared].tolist(), strict=True):
+            count, width = one.axes.shape
+            self._axes[first : first + count, start : start + width] = one.axes
+            first += count
         self._directions, self._stand_ins, self._routed = self._routes(
-            self._compared[axis_owner], variances / totals
+            axis_owner, np.concatenate([one.shares for one in placed])
         )
-        doubt = np.bincount(axis_owner, np.square(self._axes) @ completed.doubt[span])
-        # The index holds no reference back to this object, so both are freed without a collection.
-        features, axes = self.features, self._axes
-        columns = np.array(additive.sources)[self._compared]
-        gap_distances = DOUBT_WEIGHT * doubt.astype(np.float32)[:, None]
-
-        def locate(donors: Ints) -> tuple[Floats, Floats]:
-            among_all = rows.take(donors)
-            gaps = completed.gaps.take(among_all, axis=0).T[columns]
-            return features.along(axes, among_all), gaps * gap_distances
-
-        self._index = DonorIndex(locate, axis_owner, features.along(self._directions, rows))
-
-    def release(self) -> None:
-        """Let go of what searching has built up. It is built again when needed."""
-        self._index.release()
-        self.features.release()
+        routes = self.features.along(self._directions, rows)
+        self._index = DonorIndex([one.terms for one in placed], rows, routes)
 
     def weights(self, coefficients: Floats) -> Floats:
         """From a number's [row, feature] coefficients, the [row, source] weights in a distance."""
         additive = self.additive
         effects = (coefficients @ additive.own_covariance) * coefficients
         shares = effects @ additive.membership / additive.variance.sum()
-        return np.asarray(EFFECT_WEIGHT * np.minimum(shares, 1) + self._least_weights())
+        return np.asarray(EFFECT_WEIGHT * np.minimum(shares, 1) + self._least_weights)
 
+    @property
     def _least_weights(self) -> Floats:
         return LONE_WEIGHT * self.additive.lone_shares + BASE_WEIGHT
 
@@ -108,28 +93,6 @@ class SimilarRows:
         )
 
 
-def _axes(additive: Additive, compared: Ints, is_level: Bools) -> tuple[Floats, Ints]:
-    """Return [axis, feature] directions to compare rows in, and their places in `compared`.
-
-    A number has its line. A label has all its features, or the directions in which they and their
-    effects vary most.
-    """
-    widths = np.where(is_level, np.minimum(additive.widths, MOST_AXES), 1)[compared]
-    axes, first = np.zeros((widths.sum(), len(additive.owner))), 0
-    for source, width in zip(compared.tolist(), widths.tolist(), strict=True):
-        start, features = additive.starts[source], additive.widths[source]
-        if is_level[source] and features > width:
-            own = slice(start, start + features)
-            covariance, cross = additive.covariance[own, own], additive.cross[own]
-            effects = cross @ cross.T
-            spread = covariance + effects * (covariance.trace() / max(effects.trace(), 1e-300))
-            axes[first : first + width, own] = np.linalg.eigh(spread)[1][:, -width:].T
-        else:
-            axes[range(first, first + width), range(start, start + width)] = 1
-        first += width
-    return axes, np.arange(len(compared)).repeat(widths)
-
-
 def softness(neighbours: Neighbours) -> float:
     """Return what is added to squared distances, so that no neighbour takes all the weight."""
     nearest = np.sort(neighbours.distances[:, 0])
@@ -139,7 +102,7 @@ def softness(neighbours: Neighbours) -> float:
 
 def weightings(neighbours: Neighbours, soft: float) -> Floats:
     """Return [row, weighting, neighbour] weights that sum to one."""
-    logs = np.log(neighbours.distances + soft)
-    weights = np.exp(-NEARNESS_POWERS[:, None, None] * logs)
+    logs = np.log(neighbours.distances + soft, dtype=np.float32)
+    weights = np.exp(-NEARNESS_POWERS[:, None, None] * logs).astype(float)
     weights /= np.einsum("wnk->wn", weights)[:, :, None]
     return np.asarray(weights.transpose(1, 0, 2))
