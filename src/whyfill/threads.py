@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from whyfill import progress
@@ -20,6 +20,7 @@ MOST_THREADS = 4
 FEWEST_ROWS = 1000
 
 _lock = threading.Lock()
+_this_thread = threading.local()
 _users = 0
 _limiter: Any = None
 
@@ -53,37 +54,49 @@ def one_blas_thread() -> Iterator[int]:
                 _limiter.restore_original_limits()
 
 
+def usable(rows: int) -> int:
+    """How many threads would pay on so many rows: those that BLAS gives up, unless in use."""
+    if rows < FEWEST_ROWS or getattr(_this_thread, "is_pooled", False):
+        return 1
+    with one_blas_thread() as allowed:
+        return min(allowed, MOST_THREADS)
+
+
 def for_each(
     work: Callable[[Item], object], items: Sequence[Item], label: str, *, rows: int
 ) -> None:
     """Do the work for each item, with progress, on several threads if the `rows` are many."""
-    with _pool(rows) as pool:
-        if pool is None:
-            for item in progress.track(items, label):
-                work(item)
-        else:
-            for task in progress.track([pool.submit(work, item) for item in items], label):
-                task.result()
+    with _started([partial(work, item) for item in items], _pool_size(items, rows)) as outcomes:
+        for outcome in progress.track(outcomes, label):
+            outcome()
+
+
+def mapped(work: Callable[[Item], Other], items: Sequence[Item], *, rows: int) -> list[Other]:
+    with _started([partial(work, item) for item in items], _pool_size(items, rows)) as outcomes:
+        return [outcome() for outcome in outcomes]
 
 
 def both(one: Callable[[], Item], other: Callable[[], Other], *, rows: int) -> tuple[Item, Other]:
-    """Do two jobs, side by side if the `rows` are many. Only `other` can report progress."""
-    with _pool(rows) as pool:
-        if pool is None:
-            return one(), other()
-        task, second = pool.submit(one), other()
-        return task.result(), second
+    """Do two jobs side by side. `other` runs on this thread, and so can report its progress."""
+    with _started([one], min(1, usable(rows) - 1)) as (outcome,):
+        second = other()
+        return outcome(), second
+
+
+def _pool_size(items: Sequence[object], rows: int) -> int:
+    threads = min(len(items), usable(rows))
+    return threads if threads > 1 else 0
 
 
 @contextmanager
-def _pool(rows: int) -> Iterator[ThreadPoolExecutor | None]:
-    """Yield the threads that BLAS gave up, if they would pay."""
-    with one_blas_thread() as allowed:
-        if rows < FEWEST_ROWS or allowed == 1:
-            yield None
+def _started(jobs: Sequence[Callable[[], Any]], threads: int) -> Iterator[list[Callable[[], Any]]]:
+    """Yield a call for each job that waits for its outcome, or with no `threads` does the job."""
+    with one_blas_thread():
+        if threads == 0:
+            yield list(jobs)
             return
-        pool = ThreadPoolExecutor(min(allowed, MOST_THREADS), "whyfill")
+        pool = ThreadPoolExecutor(threads, "whyfill", setattr, (_this_thread, "is_pooled", True))
         try:
-            yield pool
+            yield [pool.submit(job).result for job in jobs]
         finally:
             pool.shutdown(cancel_futures=True)

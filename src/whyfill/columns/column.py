@@ -122,6 +122,8 @@ class Column:
 
     def tamed(self, values: Floats) -> Floats:
         """Return the values with wild ones blanked."""
+        if self.is_label:
+            return values
         wild = (values < self.fences[0]) | (values > self.fences[1])
         return np.where(wild, np.nan, values) if wild.any() else values
 

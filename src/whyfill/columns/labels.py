@@ -30,7 +30,9 @@ class Labels(Codec):
 
     def encode(self, series: pd.Series) -> Floats:
         codes = self._codes
-        return by_distinct_value(series, lambda found: [codes.get(v, np.nan) for v in found])
+        return by_distinct_value(
+            series, lambda found: [codes.get(v, np.nan) for v in found.tolist()]
+        )
 
     def decode(self, values: Floats) -> Any:
         return self._array[values.astype(np.intp)]

@@ -69,7 +69,8 @@ class Schema:
                 missing[at] = find_gaps(series, self.na_values.get(at, ()))
                 if column.datatype is not DataType.EMPTY:
                     values[at] = column.codec.encode(series)
-        values[missing] = np.nan
+                if at in self.na_values:
+                    values[at, missing[at]] = np.nan
         absent = frozenset(at for name, at in self.positions.items() if name not in found)
         if self.columns and len(absent) == len(self.columns):
             raise ValueError(

@@ -103,6 +103,8 @@ def _cast(values: Any, dtype: Any) -> Any:
         return np.clip(np.rint(values), limits.min, limits.max).astype(stored)
     if dtype.kind in "iufb":
         return np.asarray(values).astype(stored)
+    if holds_only_text(dtype):
+        return pd.array(values, dtype=dtype)
     cells = pd.Series(values)
     if dtype.kind == "M":
         zone = getattr(getattr(dtype, "pyarrow_dtype", dtype), "tz", None)

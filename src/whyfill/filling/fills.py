@@ -51,15 +51,15 @@ def collect(sheets: Iterable[Worksheet]) -> Fills:
         renumbered = np.array([reasons[text] for text in sheet.reasons], np.int32)
         for at in np.flatnonzero(sheet.missing.any(axis=1)).tolist():
             gaps = np.flatnonzero(sheet.missing[at])
-            values = sheet.values[at, gaps]
+            values = sheet.values[at][gaps]
             part = ColumnFills(
                 sheet.rows[gaps],
                 values,
-                sheet.step[at, gaps],
-                renumbered[sheet.reason[at, gaps]],
-                np.minimum(sheet.low[at, gaps], values),
-                np.maximum(sheet.high[at, gaps], values),
-                sheet.probability[at, gaps],
+                sheet.step[at][gaps],
+                renumbered[sheet.reason[at][gaps]],
+                np.minimum(sheet.low[at][gaps], values),
+                np.maximum(sheet.high[at][gaps], values),
+                sheet.probability[at][gaps],
             )
             parts.setdefault(at, []).append(part)
         del sheet

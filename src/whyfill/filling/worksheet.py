@@ -88,11 +88,12 @@ class Worksheet:
 
     def open_rows(self, target: int) -> Ints:
         """Return the rows in which `target` has been neither filled nor left."""
-        return np.flatnonzero(self.step[target] == Step.OPEN)
+        # Beside the member itself, NumPy would first widen every step to 64 bits.
+        return np.flatnonzero(self.step[target] == Step.OPEN.value)
 
     def loose_rows(self, target: int) -> Ints:
         """Return the rows in which `target` is open, or is a guess that may still be changed."""
-        return np.flatnonzero(~self.firm[target] & (self.step[target] != Step.LEFT))
+        return np.flatnonzero(~self.firm[target] & (self.step[target] != Step.LEFT.value))
 
     def note(self, target: int) -> Note | None:
         return None if self._notes is None else self._notes[target]
@@ -105,14 +106,14 @@ class Worksheet:
         A user's rule outranks toggles, so it sees disabled sources too.
         """
         values: Floats = self.values[source].take(rows)
-        shown = self.firm[source].take(rows) | guesses
-        values[~shown] = np.nan
+        hidden = np.zeros(len(rows), dtype=bool) if guesses else ~self.firm[source].take(rows)
+        np.putmask(values, hidden, np.nan)
         if self._is_traced(source):
-            origins = self._origins_of(source, False)[rows]
-            origins |= self._origins_of(source, True)[rows] & shown[:, None]
             blocked = frozenset() if by_rule else self.switches.blocked(target)
             if source in blocked:
                 return np.full(len(rows), np.nan)
+            origins = self._origins_of(source, False).take(rows, axis=0)
+            origins |= self._origins_of(source, True).take(rows, axis=0) & ~hidden[:, None]
             if blocked:
                 tainted = origins[:, np.isin(self._watched, list(blocked))].any(axis=1)
                 if self._notes is not None and tainted.any():
@@ -120,7 +121,8 @@ class Worksheet:
                 values[tainted], origins[tainted] = np.nan, False
             if source in self._swayed:
                 self._sway(target, self._swayed[source] - blocked)
-            self._origins_of(target, self.guessing)[rows] |= origins
+            own = self._origins_of(target, self.guessing)
+            own[rows] = own.take(rows, axis=0) | origins
         return values
 
     def _is_traced(self, source: int) -> bool:
@@ -196,15 +198,15 @@ class Worksheet:
         probability: Any = np.nan,
     ) -> None:
         """Fill cells. Exact steps are firm at once; guesses wait to be reconciled."""
-        self.values[target, rows] = values
-        self.step[target, rows] = step
-        self.firm[target, rows] = Step.LEFT < step < Step.COMBINED
-        self.low[target, rows], self.high[target, rows] = low, high
-        self.probability[target, rows] = probability
+        self.values[target][rows] = values
+        self.step[target][rows] = step
+        self.firm[target][rows] = Step.LEFT < step < Step.COMBINED
+        self.low[target][rows], self.high[target][rows] = low, high
+        self.probability[target][rows] = probability
         texts, which = ([reason], 0) if isinstance(reason, str) else reason
         with _numbering:
             codes = np.array([self.reasons.setdefault(text, len(self.reasons)) for text in texts])
-        self.reason[target, rows] = codes[which]
+        self.reason[target][rows] = codes[which]
 
     def leave(
         self, target: int, rows: Ints, reason: Reason, association: str | None = None

@@ -115,7 +115,7 @@ class Additive:
         pulled = (right * shown).reshape(count * vectors, width) @ padded[:width, :span]
         starts = span * np.arange(count * vectors).reshape(count, 1, vectors)
         correction, row_sizes = np.zeros(pulled.size), sizes.take(which)
-        for size in sorted(set(sizes.tolist()) - {0}):
+        for size in np.bincount(sizes[sizes > 0]).nonzero()[0].tolist():
             (sized,), (rows,) = (sizes == size).nonzero(), (row_sizes == size).nonzero()
             own, index = sized.searchsorted(which.take(rows)), features[sized, :size, None]
             systems = padded.take(index * len(padded) + index.transpose(0, 2, 1))
@@ -130,7 +130,7 @@ class Additive:
     def _padded_precision(self, kept: Bools) -> Floats:
         """Idle features follow the `kept` ones, to pad every system of a batch to one size."""
         if (key := kept.tobytes()) not in self._precisions:
-            width = np.count_nonzero(kept)
+            width = int(kept.sum())
             padded: Floats = np.eye(width + min(width, MOST_IDLE))
             padded[:width, :width] = inverse(self.covariance[kept][:, kept])
             self._precisions[key] = padded

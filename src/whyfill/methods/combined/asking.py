@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-import hashlib
+import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from whyfill import threads
 from whyfill.arrays import Floats, Ints
 from whyfill.associations import Kind
 from whyfill.associations.toggles import Switches
@@ -66,10 +68,12 @@ def ask(route: Route, sheet: Worksheet, rows: Ints, *, guesses: bool) -> Query:
     return toggled(route, Query(values, readings=readings), sheet.switches)
 
 
-def batches(query: Query) -> Iterator[Query]:
-    """Split a query, so that the arrays for each part stay in the processor's cache."""
-    for start in range(0, query.values.shape[1], BATCH_ROWS):
-        rows = slice(start, start + BATCH_ROWS)
+def batches(query: Query, fewest: int = 1) -> Iterator[Query]:
+    """Split a query evenly, to bound the memory that each part takes."""
+    count = query.values.shape[1]
+    size = max(1, math.ceil(count / max(fewest, math.ceil(count / BATCH_ROWS))))
+    for start in range(0, count, size):
+        rows = slice(start, start + size)
         yield replace(
             query,
             values=query.values[:, rows],
@@ -86,8 +90,8 @@ def answer(route: Route, query: Query) -> Guess:
                 np.full(count, float(column.shares.argmax())), probability=column.modal_share
             )
         return Guess(np.full(count, column.median), column.grid.low, column.grid.high)
-    predictor, context = route.predictor, route.context
-    parts = [predictor.guess(context, batch) for batch in batches(query)]
+    guess = partial(route.predictor.guess, route.context)
+    parts = threads.mapped(guess, list(batches(query, threads.usable(count))), rows=count)
     if len(parts) == 1:
         return parts[0]
 
@@ -95,17 +99,3 @@ def answer(route: Route, query: Query) -> Guess:
         return np.concatenate(arrays) if np.ndim(arrays[0]) else arrays[0]
 
     return Guess(*(joined(list(arrays)) for arrays in zip(*parts, strict=True)))
-
-
-def fingerprint(query: Query, sheet: Worksheet) -> bytes:
-    """Digest all that an answer depends on, so that a toggle recomputes only what it affects."""
-    digest = hashlib.sha1(
-        repr((query.values.shape, query.similar, sorted(query.slopes_off))).encode(),
-        usedforsecurity=False,
-    )
-    digest.update(query.values.tobytes())
-    if query.readings:
-        digest.update(
-            sheet.table.digest + query.readings.rows.tobytes() + query.readings.distances.tobytes()
-        )
-    return digest.digest()

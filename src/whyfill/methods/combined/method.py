@@ -22,12 +22,15 @@ from whyfill.filling.worksheet import Reason
 from whyfill.methods.combined import asking, lone, records
 from whyfill.methods.combined.draws import Drawer
 from whyfill.methods.combined.fitted import Fitted, learn
+from whyfill.methods.combined.memory import Memory
 from whyfill.methods.combined.query import Guess, Query
 from whyfill.methods.combined.routes import Route, routes_to
 from whyfill.methods.combined.telling import tell
 from whyfill.threads import for_each
 
 NAMED_SOURCES = 4
+
+Answerer = Callable[[Route, Query], Guess]
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,40 +81,36 @@ class Combined:
         )
 
     def fill(self, sheet: Worksheet) -> None:
-        self._fill(sheet, partial(self._answer_once, sheet), guesses=False)
+        fill_column = partial(self._fill_column, sheet, partial(self._memory.answer, sheet))
+        targets = self._open_targets(sheet)
+        # Threads would only wait for each other over answers that are remembered.
+        fresh = [target for target in targets if not self._memory.is_likely_known(sheet, target)]
+        for target in sorted(set(targets) - set(fresh)):
+            fill_column(target)
+        for_each(fill_column, fresh, "Filling columns", rows=len(sheet.rows))
 
     def drawing(self, rng: np.random.Generator) -> Callable[[Worksheet], None]:
         """Return a stand-in for `fill` that draws at random, each gap given those before it."""
-        return partial(self._fill, answer=Drawer(self.fitted, rng), guesses=True)
+        drawer = Drawer(self.fitted, rng)
 
-    def _fill(
-        self, sheet: Worksheet, answer: Callable[[Route, Query], Guess], *, guesses: bool
+        def draw(sheet: Worksheet) -> None:
+            for target in progress.track(self._open_targets(sheet), "Filling columns"):
+                self._fill_column(sheet, drawer, target, guesses=True)
+
+        return draw
+
+    def _open_targets(self, sheet: Worksheet) -> list[int]:
+        return [at for at in self.order(sheet.switches) if len(sheet.open_rows(at))]
+
+    def _fill_column(
+        self, sheet: Worksheet, answer: Answerer, target: int, *, guesses: bool = False
     ) -> None:
-        targets = [at for at in self.order(sheet.switches) if len(sheet.open_rows(at))]
-
-        def fill_column(target: int) -> None:
-            for route in routes_to(self.fitted, target):
-                _fill_by(route, sheet, answer, guesses=guesses)
-
-        # A draw rests on those before it, so draws take their turns.
-        for_each(fill_column, targets, "Filling columns", rows=0 if guesses else len(sheet.rows))
+        for route in routes_to(self.fitted, target):
+            _fill_by(route, sheet, answer, guesses=guesses)
 
     @cached_property
-    def _answers(self) -> dict[tuple[int, int, int], tuple[bytes, Guess]]:
-        return {}
-
-    def _answer_once(self, sheet: Worksheet, route: Route, query: Query) -> Guess:
-        """Keep the last answer for each part of a table, which toggled copies of a model share."""
-        if sheet.note(route.target):
-            return asking.answer(route, query)
-        key, fingerprint = (
-            (route.target, route.modelled, sheet.part),
-            asking.fingerprint(query, sheet),
-        )
-        kept = self._answers.get(key)
-        if kept is None or kept[0] != fingerprint:
-            kept = self._answers[key] = fingerprint, asking.answer(route, query)
-        return kept[1]
+    def _memory(self) -> Memory:
+        return Memory()
 
     def expected_error(self, target: int, switches: Switches) -> float:
         off = switches.off(target)
@@ -147,9 +146,7 @@ def fit_combined(
     return Combined(learn(columns, table, shuffled, time_order, seed))
 
 
-def _fill_by(
-    route: Route, sheet: Worksheet, answer: Callable[[Route, Query], Guess], *, guesses: bool
-) -> None:
+def _fill_by(route: Route, sheet: Worksheet, answer: Answerer, *, guesses: bool) -> None:
     target, column = route.target, sheet.columns[route.target]
     rows, note = sheet.open_rows(target), sheet.note(target)
     anchors: Floats = np.zeros(len(rows))
@@ -206,7 +203,7 @@ def _reasons(route: Route, sheet: Worksheet, present: Bools, timed: Bools) -> Re
         "other columns",
     ]
     flags = np.vstack([timed, present[:NAMED_SOURCES], present[NAMED_SOURCES:].any(axis=0)])
-    bits = np.packbits(flags, axis=0, bitorder="little")[0]
+    bits = (flags << np.arange(len(flags), dtype=np.uint8)[:, None]).sum(axis=0, dtype=np.uint8)
     occurs = np.bincount(bits) > 0
     keys, which = occurs.nonzero()[0], (occurs.cumsum() - 1).take(bits)
     anchor = [] if route.anchor is None else [sheet.columns[route.anchor].label]
