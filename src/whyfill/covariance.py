@@ -8,6 +8,7 @@ not depend on how many patterns of gaps there are. Later rounds are averaged.
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from whyfill.arrays import Bools, Floats, Ints, inverse, inverse_root
 # A very wide table gets fewer rounds, to keep to about this many multiplications.
 MOST_WORK = 10**10
 FEWEST_ROUNDS = 4
+# Blocks of about this many features in all are solved as one matrix.
+BAND = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +44,7 @@ def estimate_covariance(
         edges: Where each block's features start, and where the last one's end.
     """
     count = len(features)
-    gaps = gaps_by_block(present, edges)
+    gaps = _gaps_by_block(present, edges)
     second = (features.T @ features).astype(float) / count
     for block, rows in gaps:
         second[block, block] *= count / max(1, count - len(rows))
@@ -55,9 +58,9 @@ def estimate_covariance(
     most = max(len(rows) * (block.stop - block.start) for block, rows in gaps)
     noise = rng.standard_normal(4 * most + 4096, dtype=np.float32)
     ones = np.full(count, 1 / count, dtype=np.float32)
-    own, means, covariances = _within_blocks(edges), [], []
+    bands, means, covariances = _bands(edges), [], []
     for starts in rng.integers(len(noise) - most, size=(rounds, len(gaps))).tolist():
-        pull, scatter = _conditionals(covariance, own)
+        pull, scatter = _conditionals(covariance, bands)
         shift = (mean - mean @ pull).astype(np.float32)
         for (block, rows), start in zip(gaps, starts, strict=True):
             width = block.stop - block.start
@@ -81,16 +84,16 @@ def complete(features: Floats, present: Bools, edges: Ints, covariances: list[Fl
 
     Returns the variance that all the other blocks leave in each feature.
     """
-    gaps, own = gaps_by_block(present, edges), _within_blocks(edges)
-    scatter: Floats = np.zeros(own.shape, dtype=np.float32)
+    gaps, bands = _gaps_by_block(present, edges), _bands(edges)
+    scatter: Floats = np.zeros((1, features.shape[1]), dtype=np.float32)
     for covariance in covariances if gaps else ():
-        pull, scatter = _conditionals(covariance, own)
+        pull, scatter = _conditionals(covariance, bands)
         for block, rows in gaps:
             features[rows, block] = features.take(rows, axis=0) @ pull[:, block]
     return np.asarray(np.square(scatter).sum(axis=0))
 
 
-def gaps_by_block(present: Bools, edges: Ints) -> list[tuple[slice, Ints]]:
+def _gaps_by_block(present: Bools, edges: Ints) -> list[tuple[slice, Ints]]:
     bounds = edges.tolist()
     gaps = [
         (slice(bounds[at], bounds[at + 1]), np.flatnonzero(~has)) for at, has in enumerate(present)
@@ -98,15 +101,19 @@ def gaps_by_block(present: Bools, edges: Ints) -> list[tuple[slice, Ints]]:
     return [(block, rows) for block, rows in gaps if len(rows)]
 
 
-def _within_blocks(edges: Ints) -> Bools:
+def _bands(edges: Ints) -> list[tuple[slice, Bools]]:
+    """Split the features between blocks. Each band has a mask of its pairs that share a block."""
     owner = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
-    return np.asarray(owner[:, None] == owner)
+    cuts = np.unique([*edges[edges.searchsorted(np.arange(0, edges[-1], BAND))], edges[-1]])
+    return [(band, owner[band, None] == owner[band]) for band in starmap(slice, pairwise(cuts))]
 
 
-def _conditionals(covariance: Floats, own: Bools) -> tuple[Floats, Floats]:
+def _conditionals(covariance: Floats, bands: list[tuple[slice, Bools]]) -> tuple[Floats, Floats]:
     """Return each block's regression on all the others, and the root of what that leaves."""
     precision = inverse(covariance)
-    root = inverse_root(precision * own)
-    pull = precision @ (root.T @ root)
-    pull[own] = 0
-    return -pull.astype(np.float32), root.astype(np.float32)
+    pull, scatter = (np.zeros(covariance.shape, dtype=np.float32) for _ in range(2))
+    for band, own in bands:
+        scatter[band, band] = root = inverse_root(precision[band, band] * own)
+        pull[:, band] = precision[:, band] @ -(root.T @ root)
+        pull[band, band][own] = 0
+    return pull, scatter

@@ -65,12 +65,12 @@ def _equations(
     space[np.isinf(space)] = np.nan
     covariance, spread = _screening_covariance(space, rng)
     unexplained = 1 / np.diag(np.linalg.inv(covariance)) / np.diag(covariance)
-    available = spread > 0
+    available, present = spread > 0, ~np.isnan(space)
     # Totals vary most. Each one found leaves the pool, so no equation is found twice.
     for at in np.argsort(-spread, kind="stable"):
         if available[at] and unexplained[at] < MOST_UNEXPLAINED:
             available[at] = False
-            chosen = _select(covariance, int(at), available, ~np.isnan(space))
+            chosen = _select(covariance, int(at), available, present)
             members = [pool[at], *(pool[other] for other in chosen)]
             equation = chosen and fit_equation(
                 columns, sample, members, space[[at, *chosen]], product=product
