@@ -15,11 +15,11 @@ import numpy as np
 
 from whyfill.arrays import Floats, Ints
 
-NEIGHBOURS = 16
+NEIGHBOURS = 12
 MOST_UNSPLIT = 2560
 LEAF_ROWS = 1024
 # The nearest donor of each lane competes, which spares sorting them all.
-LANES = 64
+LANES = 48
 # Threads overlap only within long calls, so several leaves are searched in each.
 LEAVES_AT_ONCE = 8
 DISTANCES_AT_ONCE = 600_000
@@ -64,7 +64,7 @@ class DonorIndex:
             order = order.take(ranks.ravel())
         self._members = order.reshape(leaves, -1).astype(np.int32)
         size = self._members.shape[1]
-        self._lanes = size if size <= 3 * LANES else LANES
+        self._lanes = size if size <= 4 * LANES else LANES
         self._width = -(-size // self._lanes) * self._lanes
 
     def nearest(

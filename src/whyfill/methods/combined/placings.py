@@ -12,7 +12,7 @@ from whyfill.methods.combined.donors import Completed
 from whyfill.methods.combined.features import Features
 from whyfill.methods.combined.neighbours import donor_terms
 
-MOST_AXES = 8
+MOST_AXES = 4
 # A donor's gap adds this share of its variance to the squared distance.
 DOUBT_WEIGHT = 0.3
 

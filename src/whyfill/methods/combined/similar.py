@@ -71,10 +71,10 @@ class SimilarRows:
         importance = self._usual[sources] * axis_shares
         for level in range(depth):
             best = int(importance.argmax())
-            importance[best] /= 4
+            importance[best] /= 2
             axis, routed[level] = self._axes[best], sources[best]
             # A trace of the prediction orders the donors that tie on the axis.
-            directions[level] = axis + 0.02 * additive.coefficients[:, 0]
+            directions[level] = axis + 0.002 * additive.coefficients[:, 0]
             others = (additive.owner != routed[level]).nonzero()[0]
             noisy = (additive.covariance + ROUTE_NOISE * additive.own_covariance)[others][:, others]
             stand_ins[level, others] = inverse(noisy) @ (additive.covariance[others] @ axis)
