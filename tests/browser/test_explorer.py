@@ -169,9 +169,9 @@ def test_long_work_can_be_cancelled_and_resumed(lab, explorer):
 release = threading.Event()
 def slow_fit(*args, **options):
     any(release.wait(0.05) for _ in whyfill.progress.track(range(9999), "Dawdling"))
-    sessions.fit = whyfill.fit
-    return whyfill.fit(*args, **options)
-sessions.fit = slow_fit"""
+    sessions.fit_and_encode = whyfill.api.fit_and_encode
+    return whyfill.api.fit_and_encode(*args, **options)
+sessions.fit_and_encode = slow_fit"""
     )
     explorer.button("Cascade").click()
     expect(explorer.status).to_have_text("Dawdling…")

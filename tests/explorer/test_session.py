@@ -66,7 +66,7 @@ def test_toggles_overrides_and_undone_methods_need_no_new_fit(monkeypatch):
     session.settle()
     session.apply(Edit("method", "cascade"))
     session.settle()
-    monkeypatch.delattr(sessions, "fit")
+    monkeypatch.delattr(sessions, "fit_and_encode")
     session.undo()
     session.apply(OFF)
     session.apply(OVERRIDE)

@@ -57,9 +57,9 @@ def slow_fit(monkeypatch):
         for _ in track(range(10_000), "Dawdling"):
             if release.wait(0.01):
                 break
-        return whyfill.fit(*args, **options)
+        return whyfill.api.fit_and_encode(*args, **options)
 
-    monkeypatch.setattr(sessions, "fit", fit)
+    monkeypatch.setattr(sessions, "fit_and_encode", fit)
     yield release
     release.set()
 

@@ -8,7 +8,7 @@ from pathlib import Path
 SOURCE = Path(__file__).parents[2] / "src/whyfill"
 # A part may import from its own layer and from those above it in this list.
 LAYERS = [
-    "arrays covariance explanation extras files frames progress threads",
+    "arrays covariance explanation extras files frames phrases progress threads",
     "columns",
     "associations",
     "display filling listings",

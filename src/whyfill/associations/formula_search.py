@@ -37,7 +37,7 @@ def find_formulas(
     numeric = [at for at, c in enumerate(columns) if c.informative and not c.is_label]
     found: dict[frozenset[int], Equation | Logarithm] = {
         frozenset(logarithm.members): logarithm
-        for logarithm in find_logarithms(columns, sample, numeric)
+        for logarithm in find_logarithms(columns, sample, numeric, LEAST_HOLDING)
     }
     for product in (False, True):
         pool = [at for at in numeric if not product or _may_multiply(columns[at])]

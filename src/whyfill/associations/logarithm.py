@@ -17,7 +17,6 @@ SCREENED_PERCENTILES = [15, 50, 84]
 MOST_APART = 0.5
 SCREENED_ROWS, MOST_SCREENED_MISSES = 32, 2
 FEWEST_VALUES = 8
-LEAST_HOLDING = 0.98
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Logarithm:
 
 
 def find_logarithms(
-    columns: Sequence[Column], sample: Floats, pool: Sequence[int]
+    columns: Sequence[Column], sample: Floats, pool: Sequence[int], least_holding: float
 ) -> Iterator[Logarithm]:
     pool = [at for at in pool if not columns[at].is_date and columns[at].percentiles is not None]
     if len(pool) < 2:
@@ -67,11 +66,11 @@ def find_logarithms(
             few = (misses > slack[pairs[:, 0]] / 4).sum(axis=1) <= MOST_SCREENED_MISSES
             for logged, number in pairs[few].tolist():
                 found = Logarithm((pool[logged], pool[number]), function, shift)
-                if logged != number and _holds(found, columns, sample):
+                if logged != number and _holds(found, columns, sample, least_holding):
                     yield found
 
 
-def _holds(found: Logarithm, columns: Sequence[Column], sample: Floats) -> bool:
+def _holds(found: Logarithm, columns: Sequence[Column], sample: Floats, least: float) -> bool:
     logged, number = (columns[at] for at in found.members)
     observed, inputs = sample[list(found.members)]
     observed, inputs = (values[known(observed, inputs)] for values in (observed, inputs))
@@ -82,6 +81,5 @@ def _holds(found: Logarithm, columns: Sequence[Column], sample: Floats) -> bool:
     misses = np.abs(found.solve(found.members[0], [inputs]) - observed)
     holding = misses <= np.minimum(rounding, 0.1 * logged.std) + 1e-5
     return bool(
-        holding.sum() >= LEAST_HOLDING * len(holding)
-        and len(np.unique(inputs[holding])) >= FEWEST_VALUES
+        holding.sum() >= least * len(holding) and len(np.unique(inputs[holding])) >= FEWEST_VALUES
     )

@@ -36,16 +36,15 @@ def check_estimates(plan: Plan, switches: Switches, table: Table, sound: Bools) 
         if column.is_label or column.grid.values is not None or not column.informative:
             continue
         rows = np.flatnonzero(sound & ~np.isnan(table.values[at]))
-        if not len(rows) or not plan.method.expected_error(at, switches) <= MOST_ERROR * column.std:
+        error = plan.method.expected_error(at, switches) if len(rows) else np.nan
+        if not error <= MOST_ERROR * column.std:
             continue
         found = np.hstack(
             [_estimate(plan, switches, table, timeline, at, part) for part in plan.parts(rows)]
         )
         values, low, high = found
         misses = np.abs(table.values[at, rows] - values)
-        scale = np.fmax(
-            (high - low) / 2, plan.method.expected_error(at, switches) + column.grid.unit
-        )
+        scale = np.fmax((high - low) / 2, error + column.grid.unit)
         ratios = np.nan_to_num(misses / (scale + 1e-9 * column.std))
         least = max(LEAST_MISS, LEAST_LEAP * np.quantile(ratios, 0.99) if len(rows) > 200 else 0)
         # Estimates stay within the fitted range, so they say nothing of values beyond it.

@@ -17,6 +17,7 @@ from whyfill.columns.date_spelling import (
     seconds_of,
 )
 from whyfill.columns.numbers import is_number
+from whyfill.phrases import counted, without_midnight
 
 DAY = 86_400.0
 # In seconds. Beyond this a float no longer holds nanoseconds.
@@ -110,7 +111,7 @@ class Dates(Codec):
         return difference / DAY
 
     def show(self, value: float) -> str:
-        return super().show(value).removesuffix(" 00:00:00")
+        return without_midnight(super().show(value))
 
 
 @dataclass(frozen=True)
@@ -141,7 +142,7 @@ def spell_duration(seconds: float) -> str:
     days, rest = divmod(seconds, DAY)
     if rest:
         return str(Durations().quantity(seconds)).removeprefix("0 days ")
-    return f"{days:,.0f} day{'' if days == 1 else 's'}"
+    return counted(int(days), "day")
 
 
 def zoned_dates(series: pd.Series, held_as: Literal["timestamp", "datetime"]) -> Dates:

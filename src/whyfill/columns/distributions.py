@@ -18,7 +18,6 @@ class Distribution:
 
     family: str
     parameters: tuple[float, ...]
-    mean: float
     error: float
 
     def __str__(self) -> str:
@@ -32,26 +31,23 @@ def fit_distribution(values: Floats) -> Distribution:
     x = np.sort(values[:MOST_VALUES])
     low, high = float(x[0]), float(x[-1])
     if low == high:
-        return Distribution("constant", (low,), low, 0.0)
+        return Distribution("constant", (low,), 0.0)
     mean, std = float(x.mean()), (high - low) * float(((x - low) / (high - low)).std())
-    fits: list[tuple[str, tuple[float, ...], float, Any]] = [
-        ("normal", (mean, std), mean, special.ndtr((x - mean) / std)),
-        ("uniform", (low, high), (low + high) / 2, (x - low) / (high - low)),
+    fits: list[tuple[str, tuple[float, ...], Any]] = [
+        ("normal", (mean, std), special.ndtr((x - mean) / std)),
+        ("uniform", (low, high), (x - low) / (high - low)),
     ]
     if low >= 0:
         shape, scale = (mean / std) ** 2, std * (std / mean)
-        fits.append(("exponential", (mean,), mean, -np.expm1(-x / mean)))
-        fits.append(("gamma", (shape, scale), mean, special.gammainc(shape, x / scale)))
+        fits.append(("exponential", (mean,), -np.expm1(-x / mean)))
+        fits.append(("gamma", (shape, scale), special.gammainc(shape, x / scale)))
     if low > 0 and (spread := float((logs := np.log(x)).std())) > 0:
         centre = float(logs.mean())
-        expected = float(np.exp(min(centre + spread**2 / 2, np.log(high))))
-        fits.append(
-            ("lognormal", (centre, spread), expected, special.ndtr((logs - centre) / spread))
-        )
+        fits.append(("lognormal", (centre, spread), special.ndtr((logs - centre) / spread)))
     # Tied values are compared at the middle of their step, or no family could fit whole numbers.
     observed = (np.searchsorted(x, x, "left") + np.searchsorted(x, x, "right")) / (2 * len(x))
     fitted = [
-        Distribution(family, parameters, expected, float(np.abs(cdf - observed).max()))
-        for family, parameters, expected, cdf in fits
+        Distribution(family, parameters, float(np.abs(cdf - observed).max()))
+        for family, parameters, cdf in fits
     ]
     return min(fitted, key=lambda fit: fit.error)

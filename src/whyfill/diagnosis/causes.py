@@ -12,9 +12,9 @@ from whyfill.associations.time_order import Timeline
 from whyfill.columns import Column
 from whyfill.gaps.not_applicable import Cause, Gate, find_gates
 from whyfill.gaps.not_applicable.optional import CONCLUSION
-from whyfill.gaps.not_applicable.survey import listed
 from whyfill.gaps.predictors import find_predictors
 from whyfill.methods.learning import Reading
+from whyfill.phrases import listed
 
 SAMPLED_ROWS = 20_000
 SAMPLED_CELLS = 2_000_000

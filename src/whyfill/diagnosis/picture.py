@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from whyfill.arrays import Bools, Floats, Ints
+from whyfill.display.markup import block
+from whyfill.phrases import counted
 
 SLICES = 60
 SHOWN_COLUMNS = 40
@@ -36,8 +38,7 @@ def diagnosis_html(
     shown = notable.sort_values("missing", ascending=False, kind="stable").head(SHOWN_COLUMNS)
     missing, left = (int(found[field].sum()) for field in ("missing", "not_applicable"))
     headline = (
-        f"{missing:,} missing cell{'s' * (missing != 1)} in {int(gappy.sum()):,} of "
-        f"{len(found):,} columns."
+        f"{counted(missing, 'missing cell')} in {int(gappy.sum()):,} of {len(found):,} columns."
         if missing
         else "No cells are missing."
     )
@@ -56,7 +57,7 @@ def diagnosis_html(
     if missing:
         rows = [_pattern_row(each) for each in patterns.head(SHOWN_PATTERNS).itertuples()]
         parts.append(_table(["Rows", "", "Missing together"], rows))
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+    return block("".join(parts))
 
 
 def _column_row(name: Hashable, row: pd.Series, strips: Floats) -> list[str]:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from html import escape
 from itertools import accumulate
 
+from whyfill.display.markup import block
 from whyfill.display.sentence import (
     sentence,
     spell_baseline,
@@ -46,8 +47,7 @@ def explanation_html(e: Explanation) -> str:
             for skip in e.skipped
         )
         parts.append(_section("Skipped", "".join(lines)))
-    style = "max-width:40em;overflow-wrap:anywhere"
-    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{"".join(parts)}</div>'
+    return block("".join(parts), "max-width:40em;overflow-wrap:anywhere")
 
 
 def _sentence(e: Explanation) -> str:

@@ -6,6 +6,9 @@ from html import escape
 
 import pandas as pd
 
+from whyfill.display.markup import block
+from whyfill.phrases import counted
+
 SHOWN_ASSOCIATIONS = 10
 SHOWN_COLUMNS = 40
 WIDEST_DESCRIPTION = 80
@@ -47,7 +50,7 @@ def _result_parts(summary: pd.DataFrame) -> tuple[str, pd.DataFrame]:
     table = summary[summary["missing"] > 0].rename_axis(None)
     if not missing:
         return "No cells were missing.", table
-    headline = f"Filled {filled:,} of {_count(missing, 'missing cell')}"
+    headline = f"Filled {filled:,} of {counted(missing, 'missing cell')}"
     if left:
         return f"{headline}, and left {left:,}.", table
     return f"{headline}.", table.drop(columns="why")
@@ -58,8 +61,8 @@ def _model_parts(
 ) -> tuple[str, pd.DataFrame]:
     disabled = int((~associations["enabled"]).sum())
     headline = (
-        f"A {method} model of {_count(len(columns), 'column')}, "
-        f"with {_count(len(associations), 'association')}"
+        f"A {method} model of {counted(len(columns), 'column')}, "
+        f"with {counted(len(associations), 'association')}"
         f"{f' ({disabled:,} disabled)' if disabled else ''}."
     )
     strongest = (
@@ -72,10 +75,6 @@ def _model_parts(
     return headline, table.assign(strength=[f"{share:.0%}" for share in strongest["strength"]])
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _one_line(text: str) -> str:
     line = " ".join(text.split())
     return line if len(line) <= WIDEST_DESCRIPTION else f"{line[: WIDEST_DESCRIPTION - 1]}…"
@@ -86,5 +85,4 @@ def _page(headline: str, table: pd.DataFrame, hint: str) -> str:
     if not table.empty:
         parts.append(table.to_html(max_rows=SHOWN_COLUMNS, border=0))
         parts.append(f'<p style="opacity:.7">{escape(hint)}</p>')
-    # The classes stop a notebook from typesetting "$5 to $9" as mathematics.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+    return block("".join(parts))

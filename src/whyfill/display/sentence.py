@@ -9,6 +9,7 @@ import pandas as pd
 
 from whyfill.columns.number_spelling import plain
 from whyfill.explanation import Explanation, Term
+from whyfill.phrases import without_midnight
 
 SPOKEN_TERMS = 6
 # Terms under this share of the largest are summed up together.
@@ -89,7 +90,7 @@ def spell_chance(probability: float) -> str:
 
 
 def spell_value(value: Any) -> str:
-    return plain(value, 6) if isinstance(value, float) else str(value).removesuffix(" 00:00:00")
+    return plain(value, 6) if isinstance(value, float) else without_midnight(value)
 
 
 def spell_baseline(e: Explanation) -> str:

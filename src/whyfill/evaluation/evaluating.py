@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from whyfill import progress
-from whyfill.api import fit
+from whyfill.api import fit_and_encode
 from whyfill.arrays import Bools, Ints
 from whyfill.columns import Schema, Table
 from whyfill.evaluation import hiding
@@ -74,8 +74,7 @@ def evaluate(
     if repeats is not None and (not isinstance(repeats, int | np.integer) or repeats < 1):
         raise ValueError(f"repeats is a number of rounds, so it cannot be {repeats!r}.")
     frame, options = to_pandas(df), {**options, "seed": seed}
-    model = fit(frame, **options)
-    table = model.schema.encode(frame)
+    model, table = fit_and_encode(frame, options)
     if options.get("na_values") is not None:
         frame = hiding.with_gaps(frame, table.missing)
     named = gather_imputers(model.schema, options, {} if imputers is None else imputers)

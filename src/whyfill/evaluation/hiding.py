@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from whyfill.arrays import Bools, Floats, sample_positions
+from whyfill.columns.numbers import LARGEST_EXACT_INTEGER
 from whyfill.columns.table import column_positions, find_column, learn_schema, series_at
 from whyfill.columns.writing import blanked, rebuilt
 from whyfill.frames import like, to_pandas
@@ -19,7 +20,6 @@ MECHANISMS = ("mcar", "mar", "mnar")
 # The log odds of being hidden rise by this much from the lowest value to the highest.
 STEEPNESS = 4.0
 COMPARED_ROWS = 2000
-LARGEST_EXACT_FLOAT = 2**53
 
 
 def hide(
@@ -124,7 +124,7 @@ def with_gaps(frame: pd.DataFrame, hidden: Bools) -> pd.DataFrame:
 def _with_room_for_gaps(series: pd.Series) -> pd.Series:
     if not isinstance(series.dtype, np.dtype) or series.dtype.kind not in "iub":
         return series
-    if series.dtype.kind == "b" or series.astype(float).abs().max() >= LARGEST_EXACT_FLOAT:
+    if series.dtype.kind == "b" or series.astype(float).abs().max() >= LARGEST_EXACT_INTEGER:
         return series.convert_dtypes()
     return series.astype(float)
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from whyfill.arrays import Floats
+from whyfill.display.markup import block
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,7 +42,7 @@ class Pooled:
         return str(self._shown().to_string())
 
     def _repr_html_(self) -> str:
-        return str(self._shown().to_html(border=0, classes="tex2jax_ignore mathjax_ignore"))
+        return block(self._shown().to_html(border=0))
 
     def _shown(self) -> pd.DataFrame:
         return self.to_frame().drop(columns=["within", "between"]).map("{:.4g}".format)

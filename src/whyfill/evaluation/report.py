@@ -7,6 +7,7 @@ from html import escape
 
 import pandas as pd
 
+from whyfill.display.markup import block
 from whyfill.evaluation.chart import FAINT, chart_html
 from whyfill.evaluation.scores import summarise
 
@@ -65,10 +66,10 @@ class Evaluation:
     def _repr_html_(self) -> str:
         overall = _spelled(self._overall()).rename_axis(None)
         key = " ".join(f"<b>{name}</b>: {KEY[name]}." for name in overall if name in KEY)
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(self._headline())}</b></p>'
+        return block(
+            f"<p><b>{escape(self._headline())}</b></p>"
             f'{overall.to_html(border=0)}<p style="{FAINT};font-size:12px">{key}</p>'
-            f"{chart_html(self.scores)}</div>"
+            f"{chart_html(self.scores)}"
         )
 
     def _headline(self) -> str:

@@ -9,6 +9,8 @@ from typing import Any
 
 import pandas as pd
 
+from whyfill.phrases import without_midnight
+
 
 def spell_marker(value: Any) -> str:
     if isinstance(value, Integral):
@@ -17,7 +19,7 @@ def spell_marker(value: Any) -> str:
         # Through text, a 32-bit 99.9 stays 99.9.
         number = float(str(value))
         return str(int(number) if number.is_integer() else number)
-    return repr(str(value).removesuffix(" 00:00:00"))
+    return repr(without_midnight(value))
 
 
 def read_marker(text: str, dtype: Any) -> Any:

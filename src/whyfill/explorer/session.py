@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from copy import copy
 from typing import Any, NamedTuple
 
-from whyfill.api import fit
+from whyfill.api import fit_and_encode
 from whyfill.columns import Table
 from whyfill.explorer import code
 from whyfill.explorer.decisions import Decisions, Edit, decide, plain_options
@@ -126,7 +126,6 @@ class Session:
     def _fit(self, options: dict[str, Any]) -> Fit:
         found = next((kept for kept in self._fits if kept.options == options), None)
         if found is None:
-            model = fit(self.frame, **options)
-            found = Fit(options, model, model.schema.encode(self.frame))
+            found = Fit(options, *fit_and_encode(self.frame, options))
         self._fits = [found, *(kept for kept in self._fits if kept is not found)][:KEPT_FITS]
         return found

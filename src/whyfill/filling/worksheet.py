@@ -15,6 +15,7 @@ from whyfill.associations.time_order import Timeline
 from whyfill.associations.toggles import Switches
 from whyfill.columns import Column, Table
 from whyfill.filling.notes import Note
+from whyfill.filling.origins import Origins
 
 # One reason for all the rows, or a list of reasons and each row's position in it.
 Reason = str | tuple[Sequence[str], Ints]
@@ -80,10 +81,7 @@ class Worksheet:
         everything = range(len(columns))
         gappy = np.flatnonzero(self.missing.any(axis=1)).tolist()
         watched = everything if explain else frozenset().union(*map(switches.blocked, gappy))
-        self._watched_set = frozenset(watched)
-        self._watched = np.array(sorted(watched), dtype=np.intp)
-        self._origins: dict[tuple[int, bool], Bools] = {}
-        self._swayed: dict[int, set[int]] = {}
+        self._origins = Origins(watched, self.missing, table.absent)
         self.guessing = False
 
     def open_rows(self, target: int) -> Ints:
@@ -106,33 +104,16 @@ class Worksheet:
         A user's rule outranks toggles, so it sees disabled sources too.
         """
         values: Floats = self.values[source].take(rows)
-        hidden = np.zeros(len(rows), dtype=bool) if guesses else ~self.firm[source].take(rows)
-        np.putmask(values, hidden, np.nan)
-        if self._is_traced(source):
+        shown = np.ones(len(rows), dtype=bool) if guesses else self.firm[source].take(rows)
+        if self._origins.is_traced(source):
             blocked = frozenset() if by_rule else self.switches.blocked(target)
             if source in blocked:
                 return np.full(len(rows), np.nan)
-            origins = self._origins_of(source, False).take(rows, axis=0)
-            origins |= self._origins_of(source, True).take(rows, axis=0) & ~hidden[:, None]
-            if blocked:
-                tainted = origins[:, np.isin(self._watched, list(blocked))].any(axis=1)
-                if self._notes is not None and tainted.any():
-                    self._sway(target, set(self._watched[origins[0]].tolist()) - blocked)
-                values[tainted], origins[tainted] = np.nan, False
-            if source in self._swayed:
-                self._sway(target, self._swayed[source] - blocked)
-            own = self._origins_of(target, self.guessing)
-            own[rows] = own.take(rows, axis=0) | origins
+            shown &= ~self._origins.pass_on(
+                source, target, rows, shown, blocked, guessing=self.guessing
+            )
+        np.putmask(values, ~shown, np.nan)
         return values
-
-    def _is_traced(self, source: int) -> bool:
-        """Whether `source` is watched, or has taken a value from a column that is."""
-        recorded = (source, False) in self._origins or (source, True) in self._origins
-        return recorded or source in self._watched_set
-
-    def _sway(self, target: int, columns: set[int]) -> None:
-        """Note columns that had a say in whether a source rests on a disabled one, hiding it."""
-        self._swayed.setdefault(target, set()).update(columns)
 
     def consult(
         self, association: Association, rows: Ints, *, guesses: bool = False
@@ -173,17 +154,7 @@ class Worksheet:
 
     def sources_of(self, target: int) -> list[int]:
         """Return the explained row's observed columns that `target` depends on."""
-        origins = self._origins_of(target, False)[0] | self._origins_of(target, True)[0]
-        return sorted({*self._watched[origins].tolist(), *self._swayed.get(target, ())})
-
-    def _origins_of(self, column: int, guessed: bool) -> Bools:
-        """[row, watched column]: whether that column's observed value went into this cell."""
-        if (column, guessed) not in self._origins:
-            observed = ~self.missing[column] & (column not in self.table.absent and not guessed)
-            self._origins.setdefault(
-                (column, guessed), observed[:, None] & (self._watched == column)
-            )
-        return self._origins[column, guessed]
+        return self._origins.sources_of(target)
 
     def write(
         self,
@@ -247,6 +218,15 @@ class Worksheet:
             column = self.columns[target]
             note.start(column.shares if column.is_label else column.mean)
             self.note_change(target, association, description)
+
+    def note_snapping(self, target: int) -> None:
+        """Add the term from the explained number's estimate to the valid value that was written."""
+        if note := self.note(target):
+            column, value = self.columns[target], self.values[target, 0]
+            if abs(value - note.total) > 1e-9 * column.std:
+                low, high = column.grid.low, column.grid.high
+                held = note.total < low == value or note.total > high == value
+                note.reach(None, "keeping to the observed range" if held else "rounding", value)
 
     def note_change(self, target: int, association: str | None, description: str) -> None:
         """Add the term that brings the explained cell's note up to its present value."""

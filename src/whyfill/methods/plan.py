@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -26,6 +25,7 @@ from whyfill.gaps.rules.rulebook import Rulebook
 from whyfill.gaps.rules.settings import Settings
 from whyfill.methods.exact import Exact
 from whyfill.methods.method import Method
+from whyfill.methods.pickling import PicklesFieldsOnly
 from whyfill.methods.reconcile import reconcile
 from whyfill.threads import one_blas_thread
 
@@ -35,7 +35,7 @@ Guesser = Callable[[Worksheet], None]
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class Plan(PicklesFieldsOnly):
     """`wanted` holds the columns to fill, or is None for all of them."""
 
     schema: Schema
@@ -46,9 +46,6 @@ class Plan:
     method: Method
     gates: tuple[Gate, ...] = ()
     rules: tuple[Rule, ...] = ()
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def associations(self, target: int) -> Sequence[Association]:
         """List the associations into `target`. A date order or exclusion shares a pair's record."""

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from whyfill.arrays import Bools
+from whyfill.phrases import without_midnight
 
 TEXT = pd.StringDtype("pyarrow")
 FORMULA_START = r"^\s*[=+\-@]"
@@ -48,4 +49,4 @@ def matching(texts: pd.Series, pattern: str) -> Bools:
 def _spelled(value: Any) -> str:
     if isinstance(value, str):
         return value
-    return str(value).removesuffix(".0" if isinstance(value, float) else " 00:00:00")
+    return str(value).removesuffix(".0") if isinstance(value, float) else without_midnight(value)

@@ -12,6 +12,7 @@ from whyfill.explorer.outcome import Outcome
 from whyfill.explorer.session import Session
 from whyfill.explorer.views.text import spell, spell_error
 from whyfill.model import Model
+from whyfill.phrases import counted
 from whyfill.progress import track
 
 MOST_ERRORS_TOLD = 2
@@ -115,7 +116,7 @@ def change(before: Outcome, after: Outcome) -> str:
 
     moved = after.changed.sum(axis=0)
     total = int(moved.sum())
-    told.append(f"{total:,} fill{'s' * (total != 1)} changed." if total else "No fills changed.")
+    told.append(f"{counted(total, 'fill')} changed." if total else "No fills changed.")
     if before.model is after.model:
         return " ".join(told)
     targets = [after.model.schema.position(name) for name in dict.fromkeys(switched["target"])]

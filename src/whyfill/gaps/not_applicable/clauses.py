@@ -9,7 +9,8 @@ import numpy as np
 from whyfill.arrays import Bools, Floats, Ints
 from whyfill.columns import Column
 from whyfill.gaps.not_applicable.gate import Clause
-from whyfill.gaps.not_applicable.survey import FEWEST_GAPS, listed
+from whyfill.gaps.not_applicable.survey import FEWEST_GAPS
+from whyfill.phrases import listed
 
 FEWEST_ROWS = 10
 # Stray answers may be this share as frequent behind a gate as they are outside it.

@@ -6,7 +6,8 @@ import numpy as np
 
 from whyfill.arrays import Ints
 from whyfill.gaps.not_applicable.gate import Cause, Spans, series_names
-from whyfill.gaps.not_applicable.survey import Survey, listed
+from whyfill.gaps.not_applicable.survey import Survey
+from whyfill.phrases import listed
 
 SHORTEST_ERA, SHORTEST_LIKE_ERA = 12, 4
 # Eras that hold less of a column's gaps than this are just its longer breaks.

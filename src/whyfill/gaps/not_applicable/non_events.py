@@ -7,7 +7,8 @@ import numpy as np
 from whyfill.arrays import Bools
 from whyfill.columns import Column
 from whyfill.gaps.not_applicable.gate import Cause
-from whyfill.gaps.not_applicable.survey import FEWEST_GAPS, Survey, listed
+from whyfill.gaps.not_applicable.survey import FEWEST_GAPS, Survey
+from whyfill.phrases import listed
 
 FEWEST_COLUMNS = 4
 # Without a date or a time among them, the columns must be this share of all those with gaps.

@@ -109,11 +109,3 @@ class Survey:
 def spread(rows: Ints, most: int) -> Ints:
     """Return at most `most` of the rows, evenly spaced."""
     return rows[:: -(-len(rows) // most) or 1]
-
-
-def listed(words: Sequence[str], joint: str, most: int = 4) -> str:
-    """Spell "a, b or c", cutting a long list short."""
-    shown = (
-        [*words[: most - 1], f"{len(words) - most + 1:,} others"] if len(words) > most else words
-    )
-    return f" {joint} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

@@ -156,10 +156,7 @@ class Cells:
         assert note is not None
         note.start(column.mean)
         note.reach(link.association.id, description, estimate)
-        value = self.sheet.values[target, 0]
-        if abs(value - estimate) > 1e-9 * column.std:
-            inside = column.is_date or column.grid.low <= estimate <= column.grid.high
-            note.reach(None, "rounding" if inside else "keeping to the observed range", value)
+        self.sheet.note_snapping(target)
 
     def note_level(self, link: Link, description: str, choice: Choice) -> None:
         target = link.association.target

@@ -16,8 +16,9 @@ from whyfill.arrays import Floats
 from whyfill.methods.combined.asking import answer, batches
 from whyfill.methods.combined.blocks import NumberBlock
 from whyfill.methods.combined.features import Features
-from whyfill.methods.combined.fitted import Fitted, covariance_of
+from whyfill.methods.combined.fitted import Fitted
 from whyfill.methods.combined.label_predictor import RUNNERS_UP, LabelPredictor
+from whyfill.methods.combined.learning import covariance_of
 from whyfill.methods.combined.misses import Misses
 from whyfill.methods.combined.number_predictor import Blend, NumberPredictor
 from whyfill.methods.combined.query import Context, Guess, Query

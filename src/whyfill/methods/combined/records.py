@@ -3,14 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from whyfill.associations import Association, Kind, associate
 from whyfill.associations.record import strength_of
 from whyfill.methods.combined import lone
-from whyfill.methods.combined.routes import Route
+from whyfill.methods.combined.fitted import Fitted
+from whyfill.methods.combined.routes import Route, routes_to
+from whyfill.phrases import without_midnight
 
 
-def route_associations(route: Route) -> Iterator[Association]:
+def associations_into(fitted: Fitted, target: int) -> tuple[Association, ...]:
+    """Routes share their records, and the one SIMILAR has the sources of them all."""
+    found: dict[str, Association] = {}
+    for route in routes_to(fitted, target):
+        for association in _of_route(route):
+            earlier = found.setdefault(association.id, association)
+            if association.kind is Kind.SIMILAR:
+                sources = earlier.sources + association.sources
+                edges = dict(zip(sources, earlier.parents + association.parents, strict=True))
+                found[earlier.id] = replace(
+                    earlier, sources=tuple(edges), parents=tuple(edges.values())
+                )
+    return tuple(found.values())
+
+
+def _of_route(route: Route) -> Iterator[Association]:
     fitted, target = route.fitted, route.target
     columns, column, modelled = (
         fitted.columns,
@@ -41,7 +59,7 @@ def route_associations(route: Route) -> Iterator[Association]:
         )
 
     if route.anchor is not None:
-        lag = modelled.show(modelled.median).removesuffix(" 00:00:00")
+        lag = without_midnight(modelled.show(modelled.median))
         side = "after" if route.sign > 0 else "before"
         described = f"{column.label} is about {lag} {side} {columns[route.anchor].label}"
         yield record(Kind.DATE_DATE, [route.anchor], modelled.std, described)

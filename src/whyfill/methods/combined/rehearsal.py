@@ -22,7 +22,9 @@ def rehearse(
     has = ~np.isnan(donors.values[target])
     rows = np.flatnonzero(has)[:REHEARSED_ROWS]
     values = donors.values.take(rows, axis=1)
-    beside_gaps = donors.values[np.ix_(sources, np.flatnonzero(~has)[:REHEARSED_ROWS])]
+    beside_gaps = donors.values[
+        np.ix_(np.array(sources, np.intp), np.flatnonzero(~has)[:REHEARSED_ROWS])
+    ]
     given = _like_the_gaps(values[sources], beside_gaps, rng)
     readings = None
     if timed and (history := donors.history):

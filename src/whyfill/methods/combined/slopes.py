@@ -29,7 +29,6 @@ class Slope:
     centres: Floats
     slopes: Floats
     gain: float
-    support: int
 
     def effect(self, levels: Floats, line: Floats) -> Floats:
         """Return [row, response], zero where either source is absent."""
@@ -85,14 +84,7 @@ def fit_slopes(
             break
         own = slice(starts[best], starts[best + 1])
         group, number = pairs[best]
-        slope = Slope(
-            group[0],
-            number[0],
-            centres[own],
-            (sums / spreads).T[own],
-            gains[best],
-            int(both[best].sum()),
-        )
+        slope = Slope(group[0], number[0], centres[own], (sums / spreads).T[own], gains[best])
         residuals -= slope.effect(group[2], number[1])
         owed.append(residuals * (inflation[best] - 1)[:, None])
         slopes.append(slope)

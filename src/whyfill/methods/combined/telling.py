@@ -9,6 +9,7 @@ from whyfill.filling import Note, Worksheet
 from whyfill.methods.combined.query import Breakdown, Query
 from whyfill.methods.combined.readings import Readings
 from whyfill.methods.combined.routes import Route
+from whyfill.phrases import without_midnight
 
 
 def tell(route: Route, sheet: Worksheet, query: Query, anchor: float, note: Note) -> None:
@@ -24,9 +25,7 @@ def tell(route: Route, sheet: Worksheet, query: Query, anchor: float, note: Note
 
     note.start(parts.baseline if route.anchor is None else column.mean)
     if route.anchor is not None:
-        lag = modelled.show(modelled.grid.snap(np.array([parts.baseline]))[0]).removesuffix(
-            " 00:00:00"
-        )
+        lag = without_midnight(modelled.show(modelled.grid.snap(np.array([parts.baseline]))[0]))
         usually = f"usually {lag} {'earlier' if route.sign > 0 else 'later'}"
         note.reach(
             route.edge_id(route.anchor),
@@ -58,9 +57,8 @@ def tell(route: Route, sheet: Worksheet, query: Query, anchor: float, note: Note
         note.similar = tuple(fitted.donors.labels[parts.donors])
     if parts.with_time is not None and query.readings:
         note.reach(route.time_id(), _readings(route, sheet, query.readings), parts.with_time)
-    if not column.is_label and note.total != (value := sheet.values[route.target, 0]):
-        inside = column.grid.low <= note.total <= column.grid.high
-        note.reach(None, "rounding" if inside else "keeping to the observed range", value)
+    if not column.is_label:
+        sheet.note_snapping(route.target)
 
 
 def _readings(route: Route, sheet: Worksheet, readings: Readings) -> str:
