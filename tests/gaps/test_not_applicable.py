@@ -90,6 +90,18 @@ def test_opposite_columns_are_left_but_a_split_questionnaire_is_filled():
     assert whyfill.impute(ledger.set_axis(["age", "q1", "q2"], axis=1)).data.notna().all().all()
 
 
+def test_the_alternative_to_an_optional_column_is_left_too():
+    df = people()
+    sampled = at_random(df, np.where(df["age"] > df["age"].median(), 0.45, 0.05))
+    events = df[["age"]].assign(
+        dose=df["income"].where(~sampled), level=df["cigarettes"].where(sampled)
+    )
+    assert whyfill.impute(events).data.equals(events)
+    # The same gaps in rows of their own are ordinary.
+    events["dose"] = df["income"].where(np.roll(~sampled, 7))
+    assert whyfill.impute(events).data["dose"].notna().all()
+
+
 @both_methods
 def test_a_gate_is_listed_drawn_and_switched(method):
     df = smokers()

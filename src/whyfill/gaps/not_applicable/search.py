@@ -14,7 +14,7 @@ from whyfill.gaps.not_applicable.eras import find_eras
 from whyfill.gaps.not_applicable.gate import Gate
 from whyfill.gaps.not_applicable.non_events import find_non_events
 from whyfill.gaps.not_applicable.optional import find_optional
-from whyfill.gaps.not_applicable.skip_logic import find_skip_logic
+from whyfill.gaps.not_applicable.skip_logic import find_alternatives, find_skip_logic
 from whyfill.gaps.not_applicable.survey import Survey
 
 SEARCHES = (
@@ -24,6 +24,7 @@ SEARCHES = (
     find_eras,
     find_non_events,
     find_optional,
+    find_alternatives,
 )
 
 

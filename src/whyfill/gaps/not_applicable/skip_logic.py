@@ -49,6 +49,20 @@ def find_skip_logic(survey: Survey) -> None:
         _add_best(survey, target, _suspects_within(survey, target, usable, within), first)
 
 
+def find_alternatives(survey: Survey) -> None:
+    """Once a blank is known to mean none, a column given only in those rows is its alternative."""
+    gaps = survey.table.missing
+    for at in sorted(_optional(survey)):
+        given = np.flatnonzero(~gaps[at])
+        for target in survey.targets:
+            if survey.unexplained_count(target) >= FEWEST_GAPS and gaps[target, given].all():
+                _add_best(survey, target, [at])
+
+
+def _optional(survey: Survey) -> set[int]:
+    return {g.association.target for g in survey.gates if g.cause is Cause.BLANK_MEANS_NONE}
+
+
 def _first_clauses(survey: Survey, targets: list[int]) -> Iterator[tuple[int, Clause]]:
     """Yield levels that may be one of two conditions, which only together shut a column."""
     gaps = survey.sampled_gaps[targets]
@@ -111,7 +125,9 @@ def _credible_clauses(
     rows = np.flatnonzero(within & ~np.isnan(values[at]))
     cells, lacking = values[at, rows], gaps[rows]
     exclusive = bool(lacking.all())
-    if exclusive and not _are_opposites(column, survey.columns[target]):
+    if exclusive and not (
+        at in _optional(survey) or _are_opposites(column, survey.columns[target])
+    ):
         return
     clauses = [Clause(at, low=np.inf)] if exclusive else propose_clauses(at, column, cells, lacking)
     for clause in clauses:
