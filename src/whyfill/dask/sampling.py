@@ -20,7 +20,7 @@ from whyfill.options import Options
 
 MOST_ROWS = 50_000
 MOST_RARE_LABELS = 20_000
-MERGED_AT_ONCE = 8
+MERGED_AT_ONCE = 4
 # A row's place is its partition's number times this, plus its position there.
 PLACES_PER_PARTITION = 2**40
 
