@@ -60,6 +60,21 @@ def test_leaves_searched_together_give_what_each_row_finds_alone(monkeypatch):
     np.testing.assert_array_equal(together.donors, alone)
 
 
+def test_the_covariance_is_the_same_in_bands_of_any_width(monkeypatch):
+    rng = generator()
+    edges, present = np.array([0, 1, 4, 6, 11, 12]), rng.random((5, 400)) < 0.8
+    values = rng.normal(size=(400, 12)) @ rng.normal(size=(12, 12))
+    features = (values * present.repeat(np.diff(edges), axis=0).T).astype(np.float32)
+
+    def estimated():
+        ridge = np.full(12, 0.1)
+        return estimate_covariance(features.copy(), present, edges, ridge, generator(), rounds=4)
+
+    whole = estimated()
+    monkeypatch.setattr("whyfill.covariance.BAND", 3)
+    np.testing.assert_allclose(estimated().covariance, whole.covariance, atol=1e-3)
+
+
 def test_the_covariance_is_recovered_when_gaps_depend_on_another_column():
     rng = generator()
     planted = np.array([[1, 0.8, 0.4], [0.8, 1, 0.5], [0.4, 0.5, 1]])

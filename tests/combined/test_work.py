@@ -11,6 +11,7 @@ import whyfill
 from tests.combined.planted import generator, holed
 from whyfill.methods import plan
 from whyfill.methods.combined import asking
+from whyfill.methods.combined.number_predictor import NumberPredictor
 
 
 def related(rows):
@@ -54,6 +55,25 @@ def test_threads_change_nothing(answered):
     with threadpool_limits(3):
         pd.testing.assert_frame_equal(whyfill.impute(frame).cells, alone)
     assert threading.current_thread() not in {thread for _, thread in answered}
+
+
+def test_a_lone_column_is_shared_among_the_threads(monkeypatch):
+    frame, threads = holed(related(12_000).dropna(), ["c"], rate=0.5), []
+    guess = NumberPredictor.guess
+
+    def recording(*arguments):
+        threads.append(threading.current_thread())
+        return guess(*arguments)
+
+    monkeypatch.setattr(NumberPredictor, "guess", recording)
+    whyfill.impute(frame.head(50))
+    with threadpool_limits(1):
+        alone = whyfill.impute(frame).cells
+    threads.clear()
+    with threadpool_limits(3):
+        pd.testing.assert_frame_equal(whyfill.impute(frame).cells, alone)
+    assert len(threads) == 3
+    assert threading.current_thread() not in threads
 
 
 def test_progress_rises_once_through_all_the_parts_of_a_table(monkeypatch):
